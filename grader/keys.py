@@ -1,0 +1,71 @@
+"""One student's version of an assignment, with the key to each question."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from ppl.diagnostics import Span
+from ppl.model.answers import Answer, Query
+from ppl.model.network import Network
+
+
+class Tolerance(NamedTuple):
+    kind: Literal["abs", "rel", "decimals", "sig"]
+    amount: Fraction  # for "rel", a share: 1% is 1/100
+
+
+class OwnMistake(NamedTuple):
+    """A mistake that the lecturer foresaw."""
+
+    value: Fraction
+    message: str
+    credit: Fraction  # the share of the points that it earns
+
+
+class Choice(NamedTuple):
+    text: str
+    value: Fraction | None  # None for a choice of words
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    """Students whose numbers are the same share one Key, so whatever is derived from it can be cached."""
+
+    label: str
+    number: int  # its place in the assignment, from 1
+    text: str  # with the student's numbers filled in; may be empty
+    points: Fraction
+    network: Network
+    query: Query | None  # None for a question of words and for `ask model`
+    answer: Answer | None
+    span: Span | None = None
+    tolerance: Tolerance | None = None  # the one in force; None is the default rule
+    choices: tuple[Choice, ...] = ()
+    right_choice: int | None = None
+    model: Literal["joint", "structure"] | None = None  # `ask model`, `ask model structure`
+    own_mistakes: tuple[OwnMistake, ...] = ()
+    # `follow`: from the student's earlier numbers by label, what else is right; None if one is missing.
+    follow: Callable[[Mapping[str, Fraction]], Fraction | None] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    name: str  # empty for the questions at top level
+    title: str
+    text: str
+    params: Mapping[str, Fraction]
+    network: Network
+    keys: tuple[Key, ...]
+
+
+class Paper(NamedTuple):
+    title: str
+    language: str
+    problems: tuple[Problem, ...]
+
+    @property
+    def keys(self) -> list[Key]:
+        return sorted((key for problem in self.problems for key in problem.keys), key=lambda key: key.number)

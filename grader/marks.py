@@ -1,0 +1,66 @@
+"""What students handed in, and what it earned. Readers make the first; reports only read the second."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from grader.keys import Paper
+from ppl.diagnostics import Diagnostic, Source
+
+Status = Literal["correct", "partial", "wrong", "blank", "review"]
+
+
+class Given(NamedTuple):
+    """What stands under one question's label."""
+
+    texts: tuple[str, ...] = ()  # more than one if the label came more than once
+    doubt: str = ""  # why it can't be marked, such as a cell that became a date
+
+
+class Submission(NamedTuple):
+    id: str
+    name: str
+    origin: str  # the file, folder or row, for the lecturer
+    answers: Mapping[str, Given]  # by the label of the question
+    models: tuple[Source, ...] = ()  # its `.ppl` files, for `ask model`
+    inner_id: str = ""  # the id written inside, where `id` is a platform's number
+    doubt: str = ""  # why none of it can be marked: every question is `review`
+    unread: str = ""  # a part that could not be read: questions with no answer are `review`, not `blank`
+    notes: tuple[str, ...] = ()  # for the lecturer
+
+
+class Mark(NamedTuple):
+    label: str
+    status: Status
+    score: Fraction
+    max_score: Fraction
+    given: str = ""
+    mistakes: tuple[str, ...] = ()  # ids
+    note: str = ""  # for the student, in the assignment's language
+    value: Fraction | None = None  # the number read, where the answer is one
+    private_note: str = ""  # for the lecturer only; it may name a classmate
+    overridden: bool = False
+
+
+class Student(NamedTuple):
+    submission: Submission
+    paper: Paper | None  # None if no variant is on record for this student
+    marks: tuple[Mark, ...]  # in the order of the questions
+
+    @property
+    def score(self) -> Fraction:
+        return sum((mark.score for mark in self.marks), Fraction(0))
+
+    @property
+    def max_score(self) -> Fraction:
+        return sum((mark.max_score for mark in self.marks), Fraction(0))
+
+
+class Report(NamedTuple):
+    paper: Paper  # with each `param` at its first value: for titles, labels and points
+    students: tuple[Student, ...]
+    diagnostics: tuple[Diagnostic, ...] = ()
+    missing: tuple[tuple[str, str], ...] = ()  # id and name: on the roster, but handed nothing in
+    unknown: tuple[str, ...] = ()  # ids that are not on the roster

@@ -1,0 +1,129 @@
+"""One shape for every problem in the input: place, cause and fix."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning", "note"]
+
+
+class Source(NamedTuple):
+    """A file's name as the user gave it, and its text with `\\n` line ends."""
+
+    name: str
+    text: str
+
+    def __repr__(self) -> str:
+        return f"Source({self.name!r})"
+
+
+class Span(NamedTuple):
+    """The characters `source.text[start:end]`."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
+    def line(self) -> int:
+        return self.source.text.count("\n", 0, self.start) + 1
+
+    @property
+    def column(self) -> int:
+        return self.start - self.source.text.rfind("\n", 0, self.start)
+
+
+class Diagnostic(NamedTuple):
+    code: str
+    message: str
+    span: Span | None = None
+    help: str | None = None
+    severity: Severity = "error"
+    file: str | None = None  # for a problem with a whole file, which has no span
+
+    def to_json(self) -> dict[str, str | int | None]:
+        span = self.span
+        return {
+            "severity": self.severity,
+            "code": self.code,
+            "message": self.message,
+            "help": self.help,
+            "file": span.source.name if span else self.file,
+            "line": span.line if span else None,
+            "column": span.column if span else None,
+        }
+
+    def __str__(self) -> str:
+        lines = [f"{self.severity}[{self.code}]: {self.message}"]
+        if self.span:
+            lines += _excerpt(self.span)
+        elif self.file:
+            lines.append(f"  --> {self.file}")
+        if self.help:
+            lines.append(f" help: {self.help}")
+        return "\n".join(map(printable, lines))
+
+
+_EXCERPT_WIDTH = 100
+
+
+def _excerpt(span: Span) -> list[str]:
+    """The source line with the place underlined, cut to a window around it when the line is long."""
+    number, column = span.line, span.column - 1
+    line = span.source.text[span.start - column : span.start + _EXCERPT_WIDTH + 1].partition("\n")[0]
+    skipped = column - _EXCERPT_WIDTH // 2 if column > _EXCERPT_WIDTH else 0
+    shown = ("…" + line[skipped + 1 :] if skipped else line).replace("\t", " ")
+    if len(line) - column > _EXCERPT_WIDTH:
+        shown = shown[:-1] + "…"
+    carets = "^" * max(1, min(span.end - span.start, len(line) - column))
+    margin = " " * len(str(number))
+    return [
+        f"{margin} --> {span.source.name}:{number}:{column + 1}",
+        f" {number} | {shown}",
+        f" {margin} | {' ' * (column - skipped)}{carets}",
+    ]
+
+
+def printable(text: str) -> str:
+    """Users' text with the control codes that would steer a terminal made visible."""
+    return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "\ufffd", text)
+
+
+class Error(Exception):
+    """A problem in the input. `diagnostics` says where it is, why, and what to do."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.diagnostics))
+
+    def at(self, span: Span | None) -> Error:
+        """The same error, with `span` as the place of each diagnostic that has none."""
+        return type(self)(*(d if d.span or d.file else d._replace(span=span) for d in self.diagnostics))
+
+
+class FileError(Error):
+    """A file can't be read or written."""
+
+
+class ModelError(Error):
+    """The text or file does not describe a valid model."""
+
+
+class QueryError(Error):
+    """A question can't be put to this model."""
+
+
+class ImpossibleEvidence(QueryError):
+    """The evidence has probability zero."""
+
+
+class LimitError(Error):
+    """The input, or the work it asks for, is past a limit in `ppl.limits`."""

@@ -1,0 +1,37 @@
+"""Every limit on input and work. docs/limits.md states them for users."""
+
+MIB = 2**20
+
+# Files
+FILE_BYTES = 128 * MIB  # after decompression
+SHEET_CELLS = 10_000_000
+IMPORT_DEPTH = 20
+
+# The language
+NESTING = 40  # brackets and blocks
+STATEMENTS = 500_000  # after loops are expanded
+VARIABLES = 250_000
+STATES = 100_000  # of one variable
+TABLE_CELLS = 10_000_000  # of all tables together
+NUMBER_DIGITS = 4_000  # above and below the line of one fraction
+
+# Inference
+MEMORY = 2048 * MIB  # the default budget; work that needs more is sliced
+WORK = 10**12  # multiplications in one question
+ANSWER_CELLS = 1_000_000
+TIES = 1_000
+
+# Submissions
+SUBMISSION_BYTES = 20 * MIB  # one file, after decompression
+ANSWER_CHARACTERS = 2_000
+ARCHIVE_BYTES = 4096 * MIB
+ARCHIVE_FILES = 100_000
+ARCHIVE_DEPTH = 3
+SUBMISSION_SECONDS = 10  # to read one document or check one model
+SUBMISSION_MEMORY = 1024 * MIB
+SUBMITTED_MODEL_BYTES = 1 * MIB
+
+# The playground, per request
+REQUEST_BYTES = 4 * MIB
+REQUEST_SECONDS = 10
+REQUEST_MEMORY = 1024 * MIB

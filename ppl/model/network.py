@@ -1,0 +1,81 @@
+"""A checked model, as its author stated it. The engine turns it into plain factors."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from ppl.model.events import Event, Term
+from ppl.model.factor import Factor
+from ppl.model.features import Feature
+from ppl.model.variable import Variable
+
+
+class NoisyOr(NamedTuple):
+    """Each truth-valued parent, when true, makes the child true with its own chance."""
+
+    strengths: tuple[Fraction, ...]  # in the order of the parents
+    leak: Fraction = Fraction(0)
+
+
+class Definition(NamedTuple):
+    """`def`. An event's variable has the states T, F; a term's has `format_exact` of each value, rising."""
+
+    formula: Event | Term
+
+
+class Utility(NamedTuple):
+    name: str
+    table: Factor  # its cells may be negative
+
+
+class Joint(NamedTuple):
+    """A `joint` table as written. Its variables' own tables are its chain rule, in the order of the scope."""
+
+    table: Factor
+    counts: bool
+
+
+class Counts(NamedTuple):
+    """What a learned table was made from, cell for cell."""
+
+    counts: tuple[int, ...]
+    smoothing: Fraction
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """`variables`, `parents` and `tables` run in parallel, and the arrows have no cycle.
+
+    A variable has no table if it is a decision (its parents are what is seen before deciding),
+    if only `potentials` give it numbers, or if the model is a bare graph.
+    """
+
+    variables: tuple[Variable, ...]
+    parents: tuple[tuple[int, ...], ...]
+    tables: tuple[Factor | NoisyOr | Definition | None, ...]
+    potentials: tuple[Factor, ...] = ()  # undirected weights
+    decisions: tuple[int, ...] = ()  # in the order they are taken
+    utilities: tuple[Utility, ...] = ()
+    features: tuple[Feature, ...] = ()
+    joints: tuple[Joint, ...] = ()
+    counts: Mapping[int, Counts] = field(default_factory=dict)  # by variable
+
+    @cached_property
+    def index(self) -> Mapping[str, int]:
+        return {variable.name: index for index, variable in enumerate(self.variables)}
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        return tuple(len(variable.states) for variable in self.variables)
+
+    @cached_property
+    def children(self) -> tuple[tuple[int, ...], ...]:
+        children: list[list[int]] = [[] for _ in self.variables]
+        for child, parents in enumerate(self.parents):
+            for parent in parents:
+                children[parent].append(child)
+        return tuple(map(tuple, children))

@@ -1,0 +1,55 @@
+"""Numbers as people read them. Rounding is exact and half goes up, as on paper."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+
+
+def log10(value: Fraction | float) -> float:
+    """Of a positive number, however far outside the range of floats."""
+    above, below = value.as_integer_ratio()
+    if abs(above.bit_length() - below.bit_length()) < 1000:
+        return math.log10(above / below)
+    return math.log10(above) - math.log10(below)
+
+
+def magnitude(value: Fraction) -> int:
+    """The power of ten of the first digit of a number that is not zero."""
+    power = round(log10(abs(value)))
+    return power if abs(value) >= Fraction(10) ** power else power - 1
+
+
+def round_half_up(value: Fraction, decimals: int) -> Fraction:
+    unit = Fraction(10) ** -decimals
+    rounded = math.floor(abs(value) / unit + Fraction(1, 2)) * unit
+    return rounded if value >= 0 else -rounded
+
+
+def format_number(value: Fraction | float, digits: int = 4) -> str:
+    """`digits` decimals with no trailing zeros. A small value keeps three significant digits
+    (`digits` - 1), and one just short of 1 keeps enough nines, so neither looks certain."""
+    value = Fraction(value)
+    if not value:
+        return "0"
+    power = magnitude(value)
+    significant = max(digits - 1, 1)
+    if not -6 <= power < 15:
+        value = round_half_up(value, significant - 1 - power)
+        power = magnitude(value)
+        return f"{_plain(value / Fraction(10) ** power, significant - 1)}e{power}"
+    decimals = max(digits, significant - 1 - power)
+    if 0 < value < 1 and round_half_up(value, decimals) == 1:
+        decimals = min(1 - magnitude(1 - value), 15)
+    return _plain(value, decimals)
+
+
+def _plain(value: Fraction, decimals: int) -> str:
+    units = int(round_half_up(abs(value), decimals) * 10**decimals)
+    whole, part = divmod(units, 10**decimals)
+    return f"{'-' if value < 0 else ''}{whole}.{part:0{decimals}d}".rstrip("0").rstrip(".")
+
+
+def format_exact(value: Fraction) -> str:
+    """A decimal if one says the value exactly in a few digits, else the fraction."""
+    return _plain(value, 20) if 10**20 % value.denominator == 0 else str(value)
