@@ -1,0 +1,55 @@
+"""The `ppl` program. Each command is `command` in the module of its name, imported only when called."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from ppl.cli import common, terminal
+from ppl.i18n import N_, _, language
+
+COMMANDS = ("run", "check", "init", "predict", "draw", "convert", "serve", "grade", "handout", "export")
+
+
+class Program(common.Command, click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"ppl.cli.{cmd_name}").command
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name = args[0]
+        if name in COMMANDS or name.startswith("-") or ctx.resilient_parsing:
+            return super().resolve_command(ctx, args)
+        from ppl.model.names import suggestion
+
+        if "." in name:
+            advice = _("to answer a file's queries, type: ppl run {file}").format(file=name)
+        else:
+            advice = suggestion(name, COMMANDS) or ""
+        ctx.fail(f"{_('there is no command {name}').format(name=name)}\n{advice}".strip())
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        terminal.prepare_streams()
+        with language(common.locale_language()):
+            return super().main(*args, **kwargs)
+
+
+@click.group(
+    "ppl",
+    cls=Program,
+    help=N_("Exact answers, worked solutions and grades for discrete probability models."),
+    epilog=N_("To begin, type `ppl init` and then `ppl run radar.ppl`."),
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="ppl-bayes", message="ppl %(version)s")
+def main() -> None:
+    pass
