@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from ppl.cli import common, terminal
+from ppl.diagnostics import printable
 from ppl.i18n import N_, _, language
 
 COMMANDS = ("run", "check", "init", "predict", "draw", "convert", "serve", "grade", "handout", "export")
@@ -35,7 +36,8 @@ class Program(common.Command, click.Group):
             advice = _("to answer a file's queries, type: ppl run {file}").format(file=name)
         else:
             advice = suggestion(name, COMMANDS) or ""
-        ctx.fail(f"{_('there is no command {name}').format(name=name)}\n{advice}".strip())
+        message = _("there is no command {name}").format(name=name)
+        raise click.UsageError(printable(f"{message}\n{advice}".strip()), ctx)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         terminal.prepare_streams()

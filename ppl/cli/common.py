@@ -22,7 +22,7 @@ from typing import Any, NoReturn, TypeVar
 import click
 
 from ppl.cli.terminal import echo, progress, show_diagnostics
-from ppl.diagnostics import Diagnostic, Error, printable
+from ppl.diagnostics import Diagnostic, Error
 from ppl.i18n import LANGUAGES, N_, _, language
 
 __all__ = ["echo", "progress", "show_diagnostics"]
@@ -53,13 +53,15 @@ def _speak(ctx: click.Context, _param: click.Parameter, code: str | None) -> Non
 
 class _JsonOption(click.Option):
     def __init__(self, *args: Any, keys: tuple[str, ...], **kwargs: Any) -> None:
-        super().__init__(*args, is_flag=True, **kwargs)
+        super().__init__(*args, **kwargs)
         self.keys = keys
 
 
 def json_option(*keys: str) -> Callable[[Function], Function]:
     """`--json`, passed as `as_json`. On failure the object has `keys` as empty lists, and the diagnostics."""
-    return click.option("--json", "as_json", cls=_JsonOption, keys=keys, help=N_("Print one JSON object."))
+    return click.option(
+        "--json", "as_json", cls=_JsonOption, keys=keys, is_flag=True, help=N_("Print one JSON object.")
+    )
 
 
 class Command(click.Command):
@@ -137,7 +139,6 @@ def _failures_told(ctx: click.Context) -> Iterator[None]:
     except (click.exceptions.Exit, click.exceptions.NoArgsIsHelpError):
         raise
     except click.ClickException as error:
-        error.message = printable(error.message)
         if payload() is not None:
             tell([Diagnostic("usage", error.format_message())], payload())
             ctx.meta.pop(_JSON_KEYS)  # told once, though the error goes on through the group
