@@ -1,0 +1,1 @@
+"""Text to a tree with places. This package knows no probability."""
