@@ -1,0 +1,97 @@
+"""Other tools' network files, in and out. Each format is a module, imported only when it is needed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ppl.diagnostics import Diagnostic, FileError, Source
+from ppl.files import read_source, write_file
+from ppl.i18n import _
+from ppl.model.factor import Factor
+from ppl.model.network import Network
+
+# File ending -> format, which is also the name of its module. Each may be followed by `.gz`.
+SUFFIXES = {
+    ".bif": "bif",
+    ".xmlbif": "xmlbif",
+    ".bifxml": "xmlbif",
+    ".xml": "xmlbif",
+    ".net": "net",
+    ".xdsl": "xdsl",
+    ".uai": "uai",
+}
+
+# Which parent changes fastest down an XDSL or UAI table: the last, or the first as in aGrUM 3.3.1.
+TableOrder = Literal["standard", "agrum"]
+
+# Turns a variable's noisy-OR or `def` into a plain table.
+Tabulate = Callable[[Network, int], Factor]
+
+
+class Loaded(NamedTuple):
+    network: Network
+    diagnostics: tuple[Diagnostic, ...]  # warnings and notes
+    evidence: dict[int, int]  # from the file beside a UAI model
+    files: tuple[Path, ...] = ()  # all that were read
+
+
+def format_of(path: Path) -> str | None:
+    """None for `.ppl`, and for an ending that is not known."""
+    return SUFFIXES.get(_suffix(path))
+
+
+def read_network(path: Path, order: TableOrder | None = None) -> Loaded:
+    if not (kind := format_of(path)):
+        raise _unknown_format(path)
+    loaded = parse_network(read_source(path), kind, order)._replace(files=(path,))
+    if kind == "uai":
+        from ppl.formats import uai
+
+        if beside := uai.find_evidence(path):
+            evidence = uai.read_evidence(read_source(beside), loaded.network)
+            return loaded._replace(evidence=evidence, files=(path, beside))
+    return loaded
+
+
+def parse_network(source: Source, kind: str, order: TableOrder | None = None) -> Loaded:
+    """Read text in the format `kind`, one of the values of `SUFFIXES`. No file is opened."""
+    if kind == "bif" and source.text.lstrip().startswith("<"):
+        kind = "xmlbif"  # Weka and JavaBayes let either be saved as .bif
+    reader = import_module(f"{__name__}.{kind}").read
+    loaded: Loaded = reader(source, order) if kind in ("uai", "xdsl") else reader(source)
+    return loaded
+
+
+def write_network(
+    network: Network, path: Path, tabulate: Tabulate, evidence: Mapping[int, int] | None = None
+) -> tuple[Diagnostic, ...]:
+    """Write the format that the file's ending names, and return notes on what had to change."""
+    from ppl.formats.export import Export
+
+    kind = "tidy" if _suffix(path) == ".ppl" else format_of(path)
+    if not kind:
+        raise _unknown_format(path)
+    export = Export(network, path, tabulate, evidence or {})
+    content = import_module(f"{__name__}.{kind}").write(export).encode()
+    if path.suffix.lower() == ".gz":
+        import gzip
+
+        content = gzip.compress(content, compresslevel=6, mtime=0)
+    write_file(path, content)
+    for beside, text in export.beside.items():
+        write_file(beside, text)
+    return tuple(export.notes)
+
+
+def _suffix(path: Path) -> str:
+    _stem, dot, ending = path.name.lower().removesuffix(".gz").rpartition(".")
+    return dot + ending
+
+
+def _unknown_format(path: Path) -> FileError:
+    message = _("the ending of this file's name is not that of a known format")
+    advice = _("the endings are {endings}").format(endings=", ".join([".ppl", *SUFFIXES]))
+    return FileError(Diagnostic("unknown-format", message, help=advice, file=str(path)))
