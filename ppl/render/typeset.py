@@ -1,0 +1,213 @@
+"""One walk over a formula for every format: brackets, decimal marks and places to break a line."""
+
+from __future__ import annotations
+
+from ppl.diagnostics import printable
+from ppl.explain.document import Cell, Equation, Table, Text
+from ppl.explain.formula import (
+    Formula,
+    Function,
+    Indexed,
+    Listing,
+    Name,
+    Number,
+    Operation,
+    Over,
+    Power,
+    Ratio,
+    Row,
+    Sign,
+    Symbol,
+)
+from ppl.render.rounding import Side, numbers, settle, show
+
+BREAK = "\x00"  # a line may break here; `printable` keeps it out of users' text
+
+_SUM, _PRODUCT, _POWER, _ATOM = range(4)  # how tightly a formula holds together
+_WIDEST_FRACTION = 40  # characters; a wider one would not fit a phone, so it is written with a slash
+_LINE = 64
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_DECIMAL_COMMA = str.maketrans(".,", ",.")
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", " ").replace("\t", " ")
+
+
+class Typesetter:
+    """Sets formulas as plain text. Each other format overrides the methods of the first part."""
+
+    stacks = False  # whether the format can put one thing above another
+
+    def __init__(self, language: str, digits: int) -> None:
+        self.digits = digits
+        self.decimal_comma = language == "id"
+        self.plain = self if type(self) is Typesetter else Typesetter(language, digits)
+
+    # What differs between formats
+
+    def words(self, text: str) -> str:
+        return one_line(text)
+
+    def inline(self, formula: str) -> str:
+        """A formula that has been set, as part of a sentence or cell."""
+        return formula.replace(BREAK, "")
+
+    def name(self, text: str) -> str:
+        return one_line(text)
+
+    def symbol(self, text: str) -> str:
+        return text
+
+    def sign(self, text: str, spaced: bool = False) -> str:
+        return f" {text} " if spaced else text
+
+    def gap(self) -> str:
+        return " "
+
+    def numeral(self, text: str) -> str:
+        return text
+
+    def scientific(self, mantissa: str, exponent: str) -> str:
+        if not self.stacks:
+            return f"{mantissa}e{exponent}"
+        power = self.power(self.numeral("10"), self.numeral(exponent.replace("-", "−")))
+        return self.numeral(mantissa) + self.sign("×", True) + power
+
+    def fraction(self, above: str, below: str) -> str:
+        return f"{above}/{below}"
+
+    def power(self, base: str, exponent: str) -> str:
+        return f"{base}^{exponent}"
+
+    def root(self, inside: str) -> str:
+        return f"√({inside})"
+
+    def indexed(self, letter: str, index: int) -> str:
+        return letter + str(index).translate(_SUBSCRIPTS)
+
+    def over(self, sign: str, variables: str) -> str:
+        return f"{sign}_{{{variables}}} " if " " in variables else f"{sign}_{variables} "
+
+    # What they share
+
+    def cell(self, cell: Cell) -> str:
+        match cell:
+            case str():
+                return self.words(cell)
+            case Text(parts):
+                return "".join(
+                    self.words(part) if isinstance(part, str) else self.inline(self.formula(part))
+                    for part in parts
+                )
+            case Number():
+                return self.cell(Equation((cell,)))
+            case Equation():
+                sides = settle(cell, self.digits)
+                return self.inline("".join(self._side(side, False) for side in sides).strip(BREAK + " "))
+        return self.inline(self.formula(cell))
+
+    def lines(self, equation: Equation) -> tuple[str, list[str]]:
+        """A displayed equation: its left side, and the lines to align on the right of it."""
+        first, *sides = settle(equation, self.digits)
+        lines: list[str] = []
+        room = 0
+        for side in sides:
+            width = len(self.plain._side(side, False))
+            # The symbols keep a line to themselves, unless all that follows is the result.
+            if width > room:
+                lines.append("")
+                room = _LINE if isinstance(side.formula, Number) or any(numbers(side.formula)) else 0
+            lines[-1] += self._side(side, True)
+            room -= width
+            if len(sides) == 2 and isinstance(sides[1].formula, Number):
+                room = _LINE - width
+        return self._side(first, True), [line.lstrip(BREAK) for line in lines]
+
+    def formula(self, formula: Formula) -> str:
+        return self._set(formula, 0, False)[0]
+
+    def _side(self, side: Side, display: bool) -> str:
+        relation = BREAK + self.sign(side.relation, True) if side.relation else ""
+        return relation + self._set(side.formula, side.extra, display and self.stacks)[0]
+
+    def _bracketed(self, inside: str) -> str:
+        return self.sign("(") + inside + self.sign(")")
+
+    def _set(self, formula: Formula, extra: int, stack: bool) -> tuple[str, int]:
+        def part(inner: Formula, needs: int = _SUM) -> str:
+            text, strength = self._set(inner, extra, stack)
+            return text if strength >= needs else self._bracketed(text)
+
+        def whole(inner: Formula, needs: int = _SUM) -> str:
+            return part(inner, needs).replace(BREAK, "")
+
+        match formula:
+            case Number():
+                return self._number(formula, extra, stack)
+            case Name(text):
+                return self.name(text), _ATOM
+            case Symbol(text):
+                return self.symbol(text), _ATOM
+            case Sign(text, spaced):
+                return (BREAK if spaced else "") + self.sign(text, spaced), _ATOM
+            case Indexed(letter, index):
+                return self.indexed(letter, index), _ATOM
+            case Row(items):
+                return "".join(map(part, items)), _ATOM
+            case Listing(items):
+                mark = ";" if self.decimal_comma and any(numbers(formula)) else ","
+                return (self.sign(mark) + self.gap() + BREAK).join(map(part, items)), _ATOM
+            case Operation(sign, (first, *rest)):
+                strength = _SUM if sign in "+−" else _PRODUCT
+                between = self.gap() + BREAK if sign == " " else BREAK + self.sign(sign, True)
+                # A sum inside a sum keeps its brackets too: they show where its terms came from.
+                opening = part(first, _SUM if isinstance(first, Number) else strength)
+                return between.join([opening, *(part(item, _PRODUCT) for item in rest)]), strength
+            case Ratio(above, below):
+                if stack and max(len(self.plain.formula(p)) for p in (above, below)) <= _WIDEST_FRACTION:
+                    return self.fraction(whole(above), whole(below)), _POWER
+                simple = all(isinstance(p, Number) and p.role == "count" for p in (above, below))
+                slash = self.sign("/") if simple else BREAK + self.sign("/", True)
+                needs = _PRODUCT if isinstance(above, Operation) else _POWER
+                return part(above, needs) + slash + part(below, _POWER), _PRODUCT
+            case Power(base, exponent):
+                raised = whole(exponent, _SUM if self.stacks else _ATOM)
+                return self.power(whole(base, _ATOM), raised), _POWER
+            case Function("√", (argument,)):
+                return self.root(whole(argument)), _POWER
+            case Function(name, arguments):
+                # Brackets do not stretch, so what is in them stays on one level.
+                return self.symbol(name) + self._bracketed(
+                    self._set(Listing(arguments), extra, False)[0]
+                ), _ATOM
+            case Over(sign, variables, body):
+                return self.over(sign, whole(variables)) + part(body, _PRODUCT), _PRODUCT
+        raise TypeError(formula)
+
+    def _number(self, number: Number, extra: int, stack: bool) -> tuple[str, int]:
+        text = show(number, self.digits, extra).text
+        negative, text = text.startswith("-"), text.removeprefix("-")
+        if number.role == "count" and text.isdigit() and len(text) > 4:
+            text = f"{int(text):,}"
+        if self.decimal_comma:
+            text = text.translate(_DECIMAL_COMMA)
+        if "/" in text:
+            above, below = map(self.numeral, text.split("/"))
+            stacked = self.fraction(above, below), _POWER
+            text, strength = stacked if stack else (above + self.sign("/") + below, _PRODUCT)
+        elif "e" in text:
+            text, strength = self.scientific(*text.split("e")), _PRODUCT if self.stacks else _POWER
+        else:
+            text, strength = self.numeral(text), _ATOM
+        return (self.sign("−") + text, _SUM) if negative else (text, strength)
+
+
+def numeric_columns(table: Table) -> list[bool]:
+    """Which columns hold lone numbers, and so are set flush right."""
+    return [
+        any(isinstance(cell, Number) for cell in column)
+        and all(isinstance(cell, Number | str) for cell in column)
+        for column in zip(*table.rows, strict=True)
+    ]
