@@ -17,9 +17,10 @@ NUMBER_DIGITS = 4_000  # above and below the line of one fraction
 
 # Inference
 MEMORY = 2048 * MIB  # the default budget; work that needs more is sliced
-WORK = 10**12  # multiplications in one question
+WORK = 10**11  # multiplications in one question
 ANSWER_CELLS = 1_000_000
-TIES = 1_000
+TIES = 2_000  # listed beside one best assignment
+TIED_STATES = 50_000  # in all of those together
 
 # Submissions
 SUBMISSION_BYTES = 20 * MIB  # one file, after decompression

@@ -1,0 +1,112 @@
+"""The sums that every question comes down to: a joint table, and all single marginals."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from ppl import limits
+from ppl.diagnostics import Diagnostic, LimitError
+from ppl.i18n import _
+from ppl.inference.exact import ExactTable
+from ppl.inference.execute import Table, choose_kernel, placed, run
+from ppl.inference.factor_graph import FactorGraph, Leaf
+from ppl.inference.lowering import Situation
+from ppl.inference.options import Options
+from ppl.inference.plan import run_backwards
+from ppl.inference.planner import check_work, make_plan, scopes_of
+from ppl.inference.prune import connected, doubtful, factors_of, require_decided, unbarren
+
+
+class ZeroWeight(Exception):
+    """The evidence is impossible. Callers know how it was stated, and word the error."""
+
+
+class Outcome(NamedTuple):
+    table: Table
+    exact: bool
+
+
+def sum_out(situation: Situation, leaves: Sequence[Leaf], keep: Collection[int], options: Options) -> Outcome:
+    graph, observed, exact = situation[:3]
+    plan = make_plan(graph, scopes_of(leaves, observed), keep, options)
+    kernel = choose_kernel(plan, leaves, situation.fractions)
+    return Outcome(run(plan, leaves, observed, kernel, options)[0], exact and kernel is ExactTable)
+
+
+def needed_factors(situation: Situation, asked: Collection[int], options: Options) -> list[Leaf]:
+    """All that is not barren, so that the product is the probability of the evidence itself."""
+    graph, observed = situation.graph, situation.observed
+    alive = unbarren(graph, asked, observed)
+    require_decided(graph, alive, observed)
+    if not options.prune and not graph.bare and graph.decisions.issubset(observed):
+        alive.update(range(graph.stated))
+        alive = unbarren(graph, alive, ())
+    return factors_of(graph, alive)
+
+
+def weight(situation: Situation, options: Options) -> tuple[Fraction, bool]:
+    """The sum over all assignments that agree with the evidence, and whether it is exact."""
+    table, exact = sum_out(situation, needed_factors(situation, (), options), (), options)
+    return table.fractions({})[0], exact
+
+
+def posterior(situation: Situation, targets: Sequence[int], options: Options) -> Outcome:
+    """A table over the unobserved targets that is proportional to their posterior."""
+    graph, observed = situation.graph, situation.observed
+    if options.prune:
+        leaves = connected(graph, unbarren(graph, targets, observed), targets, observed)
+        if graph.decisions:
+            require_decided(graph, [*targets, *(v for leaf in leaves for v in leaf.scope)], observed)
+        require_possible(situation, leaves, options)
+    else:
+        leaves = needed_factors(situation, targets, options)
+    outcome = sum_out(situation, leaves, targets, options)
+    if not outcome.table.possible():
+        raise ZeroWeight
+    return outcome
+
+
+def require_possible(situation: Situation, kept: Sequence[Leaf], options: Options) -> None:
+    """Evidence that was dropped, beside the factors that were `kept`, must still be possible."""
+    leaves = doubtful(situation.graph, kept, situation.observed)
+    if leaves:
+        plain = Options(max_memory=options.max_memory, progress=options.progress)
+        if not sum_out(situation, leaves, (), plain).table.possible():
+            raise ZeroWeight
+
+
+def distribution(
+    situation: Situation, targets: Sequence[int], options: Options
+) -> tuple[list[Fraction], bool]:
+    """The posterior of distinct variables as flat cells, and whether it is exact."""
+    check_answer_size(situation.graph, targets)
+    table, exact = posterior(situation, targets, options)
+    sizes = {variable: situation.graph.sizes[variable] for variable in targets}
+    return placed(table, sizes, situation.observed, normalise=True), exact
+
+
+def check_answer_size(graph: FactorGraph, targets: Sequence[int]) -> None:
+    if graph.cells(targets) > limits.ANSWER_CELLS:
+        message = _(
+            "the joint distribution of these {count} variables has more than {limit:,} entries"
+        ).format(count=len(targets), limit=limits.ANSWER_CELLS)
+        advice = _("ask about fewer variables, or use marginals() for each one's own distribution")
+        raise LimitError(Diagnostic("answer-too-large", message, help=advice))
+
+
+def marginals(situation: Situation, wanted: Sequence[int], options: Options) -> tuple[dict[int, Table], bool]:
+    """For each unobserved variable of `wanted`, a table proportional to its posterior; and if they are exact."""
+    graph, observed, exact = situation[:3]
+    leaves = needed_factors(situation, wanted, options)
+    plan = make_plan(graph, scopes_of(leaves, observed), (), options, uses=3)
+    varying = [variable for variable in wanted if graph.sizes[variable] > 1]
+    run_backwards(plan, varying)
+    check_work(plan.cost, options)
+    kernel = choose_kernel(plan, leaves, situation.fractions)
+    total, *tables = run(plan, leaves, observed, kernel, options)
+    if not total.possible():
+        raise ZeroWeight
+    found = dict(zip(varying, tables, strict=True))
+    return {variable: found.get(variable, total) for variable in wanted}, exact and kernel is ExactTable

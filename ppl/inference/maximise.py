@@ -1,0 +1,79 @@
+"""The most probable assignment: maximise in place of summing, then walk back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from ppl import limits
+from ppl.inference.engine import ZeroWeight, needed_factors
+from ppl.inference.exact import ExactTable
+from ppl.inference.execute import Kernel, choose_kernel, slices
+from ppl.inference.factor_graph import FactorGraph, Function
+from ppl.inference.lowering import Situation
+from ppl.inference.options import Options
+from ppl.inference.plan import Plan
+from ppl.inference.planner import make_plan, scopes_of
+
+# Floats that differ by less than this share are taken as tied.
+ROUNDING = Fraction(1, 10**11)
+
+
+class Maximum(NamedTuple):
+    assignments: list[tuple[int, ...]]  # all that tie, in order of states
+    more: bool  # some were left out
+    weight: Fraction  # of one, with the evidence
+    exact: bool
+
+
+def most_probable(situation: Situation, targets: Sequence[int], options: Options) -> Maximum:
+    graph, observed = situation.graph, situation.observed
+    leaves = needed_factors(situation, targets, options)
+    maximised = _with_determined(graph, {*targets, *observed}).difference(observed)
+    plan = make_plan(graph, scopes_of(leaves, observed), (), options, [(maximised, True)], uses=3)
+    kernel = choose_kernel(plan, leaves, situation.fractions)
+    slack = 0 if kernel is ExactTable else ROUNDING
+    most = max(2, min(limits.TIES + 1, limits.TIED_STATES // max(len(targets), 1)))
+    top, found = Fraction(0), []
+    for fixed, tables in slices(plan, leaves, observed, kernel, options, maximised, keep_all=True):
+        (weight,) = tables[plan.outputs[0]].fractions({})
+        if weight > top * (1 + slack):
+            top, found = weight, []
+        if weight and weight >= top * (1 - slack) and len(found) <= most:
+            found += _walk_back(plan, kernel, tables, {**observed, **fixed}, most + 1)
+    if not top:
+        raise ZeroWeight
+    assignments = sorted(tuple(states.get(variable, 0) for variable in targets) for states in found)
+    return Maximum(assignments[:most], len(assignments) > most, top, situation.exact and kernel is ExactTable)
+
+
+def _with_determined(graph: FactorGraph, variables: set[int]) -> set[int]:
+    """Add the helpers that these variables fix. Maximising them too changes nothing, and frees the order."""
+    for helper in range(graph.stated, len(graph.sizes)):
+        table = graph.tables[helper]
+        if table and isinstance(table.cells, Function) and variables.issuperset(graph.parents[helper]):
+            variables.add(helper)
+    return variables
+
+
+def _walk_back(
+    plan: Plan, kernel: Kernel, tables: list[Any], known: dict[int, int], most: int
+) -> list[dict[int, int]]:
+    """Up to `most` best assignments. Each step, last first, picks its variables given those picked so far."""
+    found = [known]
+    for step in reversed(plan.steps):
+        if not step.maximise:
+            continue
+        picked = plan.joined(step.inputs).difference(step.scope)
+        choices: dict[tuple[int, ...], list[dict[int, int]]] = {}
+        for states in list(found):
+            context = tuple([states[variable] for variable in step.scope])
+            if context not in choices:
+                parts = [tables[table].restrict(states) for table in step.inputs]
+                own = kernel.contract(parts, picked, plan.cells(picked), False)
+                choices[context] = [dict(zip(own.scope, best, strict=True)) for best in own.best()[:most]]
+            first, *others = choices[context]
+            found += [states | other for other in others[: most - len(found)]]
+            states.update(first)
+    return found

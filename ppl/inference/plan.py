@@ -1,0 +1,178 @@
+"""Plans: flat lists of steps with a known cost, made before any number is touched."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+# Up to here the time goes to Python, not to arithmetic, so one step may take several factors.
+SMALL_STEP = 1024
+MOST_INPUTS = 6
+
+
+class Step(NamedTuple):
+    """Multiply the tables `inputs`, then sum or maximise out every variable that is not in `scope`."""
+
+    inputs: Sequence[int]
+    scope: Collection[int]
+    cells: int  # of the product
+    maximise: bool = False
+
+
+class Plan:
+    """Tables are numbered in the order they come to be: the given factors, then each step's result."""
+
+    def __init__(self, scopes: Iterable[Collection[int]], sizes: Sequence[int]) -> None:
+        self.scopes = list(scopes)
+        self.sizes = sizes
+        self.given = len(self.scopes)
+        self.steps: list[Step] = []
+        self.outputs: list[int] = []
+        self.cost = 0  # multiplications
+
+    def cells(self, scope: Iterable[int]) -> int:
+        return math.prod(map(self.sizes.__getitem__, scope))
+
+    def joined(self, inputs: Iterable[int]) -> set[int]:
+        union: set[int] = set()
+        for table in inputs:
+            union.update(self.scopes[table])
+        return union
+
+    def add_whole(self, inputs: Sequence[int], scope: Collection[int], cells: int, maximise: bool) -> int:
+        self.steps.append(Step(inputs, scope, cells, maximise))
+        self.scopes.append(scope)
+        self.cost += cells * (len(inputs) - 1 or 1)
+        return len(self.scopes) - 1
+
+    def add(self, inputs: Sequence[int], scope: Collection[int], cells: int, maximise: bool = False) -> int:
+        """One step if it is small; otherwise two tables at a time, the cheapest pair first."""
+        if len(inputs) <= (MOST_INPUTS if cells <= SMALL_STEP else 2):
+            return self.add_whole(inputs, scope, cells, maximise)
+        pending = self._gather(inputs)
+        while len(pending) > (MOST_INPUTS if cells <= SMALL_STEP else 2):
+            pair = self._cheapest_pair(pending)
+            pending = [table for table in pending if table not in pair]
+            union = self.joined(pair)
+            needed = union & self.joined(pending).union(scope)
+            pending.append(self.add_whole(pair, needed, self.cells(union), maximise))
+        return self.add_whole(pending, scope, self.cells(self.joined(pending)), maximise)
+
+    def _gather(self, inputs: Sequence[int]) -> list[int]:
+        """Multiply tables of one scope together, which leaves few of even a thousand observations."""
+        if len(inputs) <= MOST_INPUTS:
+            return list(inputs)
+        alike: dict[frozenset[int], list[int]] = {}
+        for table in inputs:
+            alike.setdefault(frozenset(self.scopes[table]), []).append(table)
+        for scope, tables in alike.items():
+            cells = self.cells(scope)
+            most = MOST_INPUTS if cells <= SMALL_STEP else 2
+            while len(tables) > 1:
+                batch = [tables.pop() for _ in range(min(most, len(tables)))]
+                tables.append(self.add_whole(batch, scope, cells, False))
+        return [table for (table,) in alike.values()]
+
+    def _cheapest_pair(self, pending: list[int]) -> tuple[int, int]:
+        if len(pending) > 8:
+            pending = sorted(pending, key=lambda table: self.cells(self.scopes[table]))[:8]
+        return min(combinations(pending, 2), key=lambda pair: self.cells(self.joined(pair)))
+
+
+def eliminate(
+    plan: Plan,
+    groups: Sequence[Sequence[int]],
+    maximised: Collection[int] = (),
+    *,
+    textbook: bool = False,
+    ceiling: float = math.inf,
+) -> bool:
+    """Bucket elimination, of one group of variables per step. False if the cost passes `ceiling`.
+
+    Variable elimination has one variable in each group, and enumeration has all of them in one.
+    With `textbook`, each bucket is one step, as on the board.
+    """
+    last = len(groups)
+    rank = {variable: place for place, group in enumerate(groups) for variable in group}
+    buckets: list[list[int]] = [[] for _ in range(last + 1)]
+    scopes, steps, size = plan.scopes, plan.steps, plan.sizes.__getitem__
+    add = plan.add_whole if textbook else plan.add
+
+    def place(table: int) -> None:
+        first = last
+        for variable in scopes[table]:
+            if (at := rank.get(variable, last)) < first:
+                first = at
+        buckets[first].append(table)
+
+    for table in range(plan.given):
+        place(table)
+    for group, bucket in zip(groups, buckets, strict=False):
+        if not bucket:
+            continue
+        union: set[int] = set()
+        for table in bucket:
+            union.update(scopes[table])
+        cells = math.prod(map(size, union))
+        union.difference_update(group)
+        maximise = group[0] in maximised
+        made_by = bucket[0] - plan.given
+        if len(bucket) == 1 and made_by >= 0 and not textbook and steps[made_by].maximise == maximise:
+            # The step that made this table can drop the variable too, and never store the larger one.
+            steps[made_by] = Step(steps[made_by].inputs, union, steps[made_by].cells, maximise)
+            scopes[bucket[0]] = union
+            place(bucket[0])
+        elif plan.cost + cells > ceiling:
+            plan.cost += cells
+            return False
+        else:
+            place(add(bucket, union, cells, maximise))
+    rest = buckets[last]
+    if len(rest) == 1 and not textbook:
+        plan.outputs = rest
+    else:
+        union = plan.joined(rest)
+        plan.outputs = [add(rest, union, plan.cells(union), False)]
+    return plan.cost <= ceiling
+
+
+def run_backwards(plan: Plan, wanted: Sequence[int]) -> None:
+    """Extend a plan that sums out everything, so that its outputs are the total and then each marginal.
+
+    Going back, each table gets the product of everything outside it, as in a junction tree's second pass.
+    """
+    given, scopes = plan.given, plan.scopes
+    steps = list(plan.steps)
+    # A marginal is read where it is cheapest: off a whole small step, or else off one table.
+    sources: dict[int, tuple[int, int, Sequence[int]]] = {}
+    for number, (inputs, _scope, cells, _maximise) in enumerate(steps, given):
+        for table in inputs:
+            if cells <= SMALL_STEP:
+                source = (cells, number, inputs)
+            else:
+                source = (plan.cells(scopes[table]) + SMALL_STEP, table, (table,))
+            for variable in scopes[table]:
+                if variable not in sources or source[0] < sources[variable][0]:
+                    sources[variable] = source
+    needed = {sources[variable][1] for variable in wanted}
+    for number, step in enumerate(steps, given):
+        if not needed.isdisjoint(step.inputs):
+            needed.add(number)
+
+    outside: dict[int, list[int]] = {plan.outputs[0]: []}
+    for number in sorted(needed, reverse=True):
+        if number >= given:
+            inputs, _scope, cells, _maximise = steps[number - given]
+            for table in inputs:
+                if table in needed:
+                    others = outside[number] + [other for other in inputs if other != table]
+                    union = plan.joined(others)
+                    if len(others) > 1 or not union.issubset(scopes[table]):
+                        others = [plan.add_whole(others, union.intersection(scopes[table]), cells, False)]
+                    outside[table] = others
+    for variable in wanted:
+        cells, number, inputs = sources[variable]
+        cells = cells if cells <= SMALL_STEP else cells - SMALL_STEP
+        plan.outputs.append(plan.add_whole([*outside[number], *inputs], (variable,), cells, False))

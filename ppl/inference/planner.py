@@ -1,0 +1,113 @@
+"""Chooses the plan for a set of factors, and refuses work past the limit."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+
+from ppl import limits
+from ppl.diagnostics import Diagnostic, LimitError
+from ppl.i18n import _
+from ppl.inference.factor_graph import FactorGraph, Leaf
+from ppl.inference.options import Options
+from ppl.inference.order import find_order, greedy, interaction_graph
+from ppl.inference.plan import Plan, eliminate
+from ppl.numerals import magnitude
+
+# A stage is some variables, and whether they are maximised.
+Stage = tuple[Collection[int], bool]
+
+# Below this many multiplications a variable, no search for an order pays for itself.
+_CHEAP = 1_500
+
+
+def scopes_of(leaves: Sequence[Leaf], observed: Collection[int]) -> list[list[int]]:
+    return [[variable for variable in leaf.scope if variable not in observed] for leaf in leaves]
+
+
+def make_plan(
+    graph: FactorGraph,
+    scopes: Sequence[Collection[int]],
+    keep: Collection[int],
+    options: Options,
+    later: Sequence[Stage] = (),
+    *,
+    textbook: bool = False,
+    uses: float = 1,
+) -> Plan:
+    """Sum out every variable but those to `keep` and those of the `later` stages, which follow in turn."""
+    present: set[int] = set()
+    for scope in scopes:
+        present.update(scope)
+    present.difference_update(keep)
+    stages = dict.fromkeys(present, 0)
+    maximised: set[int] = set()
+    for number, (variables, maximise) in enumerate(later, 1):
+        stages.update(dict.fromkeys(present.intersection(variables), number))
+        if maximise:
+            maximised.update(variables)
+
+    if options.method == "enumeration":
+        return _enumeration(Plan(scopes, graph.sizes), stages, maximised, textbook)
+    if options.order:
+        # Each gets a stage of its own, ahead of the others of its stage.
+        count = len(options.order)
+        places = {variable: place for place, variable in enumerate(options.order)}
+        stages = {v: stage * (count + 1) + places.get(v, count) for v, stage in stages.items()}
+    elif not (later or textbook) and (rank := _standing_order(graph)):
+        plan = Plan(scopes, graph.sizes)
+        groups = [(variable,) for variable in sorted(present, key=rank.__getitem__)]
+        if eliminate(plan, groups, ceiling=_CHEAP * (len(groups) + 4) / uses):
+            return plan
+    ordering = find_order(scopes, graph.sizes, stages, uses)
+    check_work(int(ordering.cost), options)
+    plan = Plan(scopes, graph.sizes)
+    eliminate(plan, [(variable,) for variable in ordering.variables], maximised, textbook=textbook)
+    check_work(plan.cost, options)
+    return plan
+
+
+def _enumeration(plan: Plan, stages: dict[int, int], maximised: set[int], textbook: bool) -> Plan:
+    """Join every factor first; only then sum."""
+    everything = plan.joined(range(plan.given))
+    cells = plan.cells(everything)
+    check_work(cells * 4, Options("enumeration"))
+    add = plan.add_whole if textbook else plan.add
+    tables = list(range(plan.given))
+    for stage in sorted(set(stages.values())) or [0]:
+        group = {variable for variable, own in stages.items() if own == stage}
+        everything = everything - group
+        tables = [add(tables, everything, cells, not maximised.isdisjoint(group))]
+        cells = plan.cells(everything)
+    plan.outputs = tables
+    return plan
+
+
+def _standing_order(graph: FactorGraph) -> list[int]:
+    """One order for the whole graph, which most queries only need to restrict. A graph asked once skips it."""
+    graph.plans_made += 1
+    if graph.plans_made == 2:
+        everyone = range(len(graph.sizes))
+        scopes = [leaf.scope for leaf in (*graph.tables, *graph.potentials) if leaf]
+        rank = [len(everyone)] * len(everyone)
+        for place, variable in enumerate(
+            greedy(interaction_graph(scopes), graph.sizes, dict.fromkeys(everyone, 0))[0]
+        ):
+            rank[variable] = place
+        graph.rank = rank
+    return graph.rank
+
+
+def check_work(cost: int, options: Options) -> None:
+    if cost <= limits.WORK:
+        return
+    message = _(
+        "this question needs at least 10^{power} multiplications, and the limit is 10^{limit}"
+    ).format(power=magnitude(Fraction(cost)), limit=magnitude(Fraction(limits.WORK)))
+    if options.method == "enumeration":
+        advice = _("enumeration visits every assignment; use elimination")
+    elif options.order:
+        advice = _("try another order, or leave the order out")
+    else:
+        advice = _("ask about fewer variables, observe more of them, or use a model with fewer arrows")
+    raise LimitError(Diagnostic("too-much-work", message, help=advice))

@@ -1,0 +1,158 @@
+"""Many rows of evidence at once: the rows are one more variable, which is never summed out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ppl.inference.contraction import Array, align
+from ppl.inference.execute import execute, peak_cells, run
+from ppl.inference.factor_graph import FactorGraph, Leaf
+from ppl.inference.floats import FloatTable
+from ppl.inference.lowering import factor_graph
+from ppl.inference.options import DEFAULT, Options
+from ppl.inference.plan import Plan
+from ppl.inference.planner import make_plan, scopes_of
+from ppl.inference.prune import connected, doubtful, require_decided, unbarren
+from ppl.model.factor import Ratios
+from ppl.model.network import Network
+from ppl.model.variable import Variable
+
+States = NDArray[np.intp]  # -1 is an empty cell
+Columns = Mapping[int, States]
+
+_LARGE_GROUP = 100  # rows that repay a plan of their own
+_CACHE_CELLS = 2**18
+
+
+def predict(
+    network: Network,
+    variable: int,
+    columns: Columns,
+    rows: int,
+    likelihoods: Array | None = None,
+    options: Options = DEFAULT,
+) -> Array:
+    """The posterior of `variable` in each row, or NaN where the row is impossible.
+
+    `likelihoods` are natural logs of further weights on its states, row by row.
+    """
+    graph = factor_graph(network)
+    logs = np.empty((rows, graph.sizes[variable]))
+    for group in _groups(columns, rows):
+        own = {other: np.asarray(states, dtype=np.intp)[group] for other, states in columns.items()}
+        logs[group] = _log_posterior(graph, variable, own, len(group), options)
+    if likelihoods is not None:
+        logs += likelihoods / np.log(2)
+    with np.errstate(invalid="ignore"):
+        weights = np.exp2(logs - logs.max(axis=1, keepdims=True))
+        posteriors: Array = weights / weights.sum(axis=1, keepdims=True)
+    return posteriors
+
+
+def _groups(columns: Columns, rows: int) -> Iterator[States]:
+    """Rows with the same cells empty. Rare patterns go together, as one mixed group."""
+    gaps = [empty for states in columns.values() if (empty := np.asarray(states) < 0).any()]
+    if not gaps:
+        yield from [np.arange(rows)] * bool(rows)
+        return
+    pattern = _distinct([gap.astype(np.intp) for gap in gaps], rows)[1]
+    counts = np.bincount(pattern)
+    for common in np.flatnonzero(counts >= _LARGE_GROUP):
+        yield np.flatnonzero(pattern == common)
+    if len(rest := np.flatnonzero(counts[pattern] < _LARGE_GROUP)):
+        yield rest
+
+
+def _distinct(columns: Sequence[States], rows: int) -> tuple[States, States]:
+    """One row of each kind, and for every row the place of its kind."""
+    key, room = np.zeros(rows, dtype=np.int64), 1
+    for states in columns:
+        values = int(states.max()) + 2
+        if room * values >= 2**62:
+            key, room = np.unique(key, return_inverse=True)[1], rows
+        key, room = key * values + (states + 1), room * values
+    return np.unique(key, return_index=True, return_inverse=True)[1:]
+
+
+def _log_posterior(graph: FactorGraph, variable: int, columns: Columns, rows: int, options: Options) -> Array:
+    """Base-2 logs, up to a constant in each row."""
+    observed = {v: states for v, states in columns.items() if v != variable and states.min() >= 0}
+    partial = {v: states for v, states in columns.items() if v not in observed and states.max() >= 0}
+    graph = graph.copy()
+    row = graph.add_variable(Variable("row"))
+    # A column with gaps is soft evidence: a child whose last state, "empty", tells nothing.
+    for parent, states in partial.items():
+        size = graph.sizes[parent]
+        seen = graph.add_variable(Variable("seen", ("",) * (size + 1)))
+        cells = [int(shown in (state, size)) for state in range(size) for shown in range(size + 1)]
+        graph.set_table(seen, (parent,), Ratios(cells))
+        observed[seen] = np.where(states < 0, size, states)
+    leaves = connected(graph, unbarren(graph, (variable,), observed), (variable,), observed)
+    require_decided(graph, [variable, *(v for leaf in leaves for v in leaf.scope)], observed)
+    logs = _log_sums(graph, leaves, (variable,), observed, row, rows, options)
+    if suspects := doubtful(graph, leaves, dict.fromkeys(observed)):
+        logs[np.isinf(_log_sums(graph, suspects, (), observed, row, rows, options)[:, 0])] = -np.inf
+    return logs
+
+
+def _log_sums(
+    graph: FactorGraph,
+    leaves: Sequence[Leaf],
+    keep: tuple[int, ...],
+    observed: Columns,
+    row: int,
+    rows: int,
+    options: Options,
+) -> Array:
+    """For each row, the product of `leaves` summed down to `keep`. Equal rows are worked out once."""
+    used = {variable for leaf in leaves for variable in leaf.scope if variable in observed}
+    firsts, kinds = _distinct([observed[variable] for variable in used], rows)
+    columns = {variable: observed[variable][firsts] for variable in used}
+    count, width = len(firsts), graph.cells(keep)
+    bare = scopes_of(leaves, observed)
+    scopes = [
+        [*scope, row] if len(scope) < len(leaf.scope) else scope
+        for scope, leaf in zip(bare, leaves, strict=True)
+    ]
+    graph.sizes[row] = planned = min(count, 256)
+    plan = make_plan(graph, scopes, (*keep, row), options, uses=count / planned)
+    logs = np.empty((count, width))
+    chunk = _rows_at_once(plan, row, options)
+    for start in range(0, count, chunk or 1):
+        if chunk:
+            part = {variable: states[start : start + chunk] for variable, states in columns.items()}
+            tables = execute(plan, FloatTable, lambda i: _gather(leaves[i], part, row))  # noqa: B023
+            table = tables[plan.outputs[0]]
+            logs[start : start + chunk] = align(table.logs(), table.scope, (row, keep[0] if keep else -1))
+        else:  # even one row must be sliced
+            states = {variable: int(column[start]) for variable, column in columns.items()}
+            (sliced,) = run(make_plan(graph, bare, keep, options), leaves, states, FloatTable, options)
+            with np.errstate(divide="ignore"):
+                logs[start] = np.log2(sliced.shares()) if sliced.possible() else -np.inf
+        if options.progress and plan.cost * count / planned > 1e9:
+            options.progress(min(1, (start + (chunk or 1)) / count))
+    return logs[kinds]
+
+
+def _rows_at_once(plan: Plan, row: int, options: Options) -> int:
+    """As many rows as keep the tables near the cache; 0 if a single row passes the memory budget."""
+    single = [plan.cells(scope) // (plan.sizes[row] if row in scope else 1) for scope in plan.scopes]
+    widest = max([cells for cells, scope in zip(single, plan.scopes, strict=True) if row in scope], default=1)
+    fitting = options.max_memory // 8 // max(peak_cells(plan, single)[0], 1)
+    return min(fitting, max(_CACHE_CELLS // widest, 8), 8192)
+
+
+def _gather(leaf: Leaf, columns: Columns, row: int) -> FloatTable:
+    """The leaf with each row's states indexed out, and the rows as its last axis."""
+    table = FloatTable.load(leaf)
+    fixed = [variable for variable in leaf.scope if variable in columns]
+    if not fixed:
+        return table
+    free = [variable for variable in leaf.scope if variable not in columns]
+    array = align(table.array, leaf.scope, free + fixed)
+    places = np.ravel_multi_index([columns[variable] for variable in fixed], array.shape[len(free) :])
+    picked = array.reshape(*array.shape[: len(free)], -1).take(places, axis=-1)
+    return FloatTable([*free, row], picked, table.shift, table.spread)
