@@ -24,6 +24,8 @@ TIED_STATES = 50_000  # in all of those together
 
 # Submissions
 SUBMISSION_BYTES = 20 * MIB  # one file, after decompression
+SUBMISSION_CHARACTERS = 500_000  # of text in one file
+SUBMISSION_FILES = 200  # in one student's folder or archive
 ANSWER_CHARACTERS = 2_000
 ARCHIVE_BYTES = 4096 * MIB
 ARCHIVE_FILES = 100_000

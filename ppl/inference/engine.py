@@ -97,7 +97,7 @@ def check_answer_size(graph: FactorGraph, targets: Sequence[int]) -> None:
 
 
 def marginals(situation: Situation, wanted: Sequence[int], options: Options) -> tuple[dict[int, Table], bool]:
-    """For each unobserved variable of `wanted`, a table proportional to its posterior; and if they are exact."""
+    """A table proportional to each wanted, unobserved variable's posterior; and whether they are exact."""
     graph, observed, exact = situation[:3]
     leaves = needed_factors(situation, wanted, options)
     plan = make_plan(graph, scopes_of(leaves, observed), (), options, uses=3)

@@ -83,7 +83,7 @@ class FloatTable:
             return np.log2(self.array)
 
     def possible(self) -> bool:
-        return self.spread == _LOGS or np.count_nonzero(self.array) > 0
+        return self.spread == _LOGS or bool(np.count_nonzero(self.array))
 
     def fractions(self, sizes: Mapping[int, int], normalise: bool = False) -> list[Fraction]:
         array = np.broadcast_to(align(self.array, self.scope, list(sizes)), tuple(sizes.values()))

@@ -35,7 +35,8 @@ def most_probable(situation: Situation, targets: Sequence[int], options: Options
     kernel = choose_kernel(plan, leaves, situation.fractions)
     slack = 0 if kernel is ExactTable else ROUNDING
     most = max(2, min(limits.TIES + 1, limits.TIED_STATES // max(len(targets), 1)))
-    top, found = Fraction(0), []
+    top = Fraction(0)
+    found: list[dict[int, int]] = []
     for fixed, tables in slices(plan, leaves, observed, kernel, options, maximised, keep_all=True):
         (weight,) = tables[plan.outputs[0]].fractions({})
         if weight > top * (1 + slack):

@@ -84,7 +84,7 @@ def _enumeration(plan: Plan, stages: dict[int, int], maximised: set[int], textbo
 
 
 def _standing_order(graph: FactorGraph) -> list[int]:
-    """One order for the whole graph, which most queries only need to restrict. A graph asked once skips it."""
+    """One order for the whole graph, for queries to restrict. A graph that is asked once skips it."""
     graph.plans_made += 1
     if graph.plans_made == 2:
         everyone = range(len(graph.sizes))

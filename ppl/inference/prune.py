@@ -61,7 +61,8 @@ def connected(
 def doubtful(graph: FactorGraph, kept: Collection[Leaf], observed: Mapping[int, int | None]) -> list[Leaf]:
     """Of the factors that were dropped, those that could make the evidence impossible.
 
-    An observation whose column has no zero is possible whatever its parents are. A state of None is any state.
+    An observation whose column has no zero is possible whatever its parents are.
+    A state of None stands for any state.
     """
     known = set(kept)
     found = [leaf for leaf in graph.potentials if leaf not in known and leaf.has_zero()]

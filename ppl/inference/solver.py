@@ -184,11 +184,13 @@ def _independent(network: Network, question: q.Independent, options: Options) ->
     )
     variables = list(dict.fromkeys((*left, *right, *question.given)))
     plain = len(graph.sizes) == graph.stated and len(graph.potentials) == len(network.potentials)
-    if plain and not question.evidence.interventions and not graph.bare:
-        # The graph may settle it, however many variables there are.
-        if active_path(network, left, right, {*question.given, *situation.observed}) is None:
-            engine.require_possible(situation, (), options)
-            return Answer("boolean", True)
+    known = {*question.given, *situation.observed}
+    if plain and not (
+        question.evidence.interventions or graph.bare or active_path(network, left, right, known)
+    ):
+        # The graph settles it, however many variables there are.
+        engine.require_possible(situation, (), options)
+        return Answer("boolean", True)
     cells, exact = engine.distribution(situation, variables, options)
     places = [[variables.index(variable) for variable in group] for group in (left, right, question.given)]
     sums: Counter[Any] = Counter()
