@@ -104,6 +104,10 @@ class Error(Exception):
     def __str__(self) -> str:
         return "\n\n".join(map(str, self.diagnostics))
 
+    def _render_traceback_(self) -> list[str]:
+        """Jupyter shows this in place of a traceback."""
+        return str(self).splitlines()
+
     def at(self, span: Span | None) -> Error:
         """The same error, with `span` as the place of each diagnostic that has none."""
         return type(self)(*(d if d.span or d.file else d._replace(span=span) for d in self.diagnostics))

@@ -34,6 +34,11 @@ SUBMISSION_SECONDS = 10  # to read one document or check one model
 SUBMISSION_MEMORY = 1024 * MIB
 SUBMITTED_MODEL_BYTES = 1 * MIB
 
+# Diagnosis of mistakes, which is left out past these
+DIAGNOSIS_PIECES = 12  # observations or events that are tried one by one
+DIAGNOSIS_HYPOTHESES = 64  # entries of an answer
+DIAGNOSIS_WORK = 10**8  # multiplications in one changed question
+
 # The playground, per request
 REQUEST_BYTES = 4 * MIB
 REQUEST_SECONDS = 10

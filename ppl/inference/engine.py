@@ -72,7 +72,7 @@ def require_possible(situation: Situation, kept: Sequence[Leaf], options: Option
     """Evidence that was dropped, beside the factors that were `kept`, must still be possible."""
     leaves = doubtful(situation.graph, kept, situation.observed)
     if leaves:
-        plain = Options(max_memory=options.max_memory, progress=options.progress)
+        plain = options._replace(method=None, order=())
         if not sum_out(situation, leaves, (), plain).table.possible():
             raise ZeroWeight
 

@@ -204,7 +204,7 @@ def _variables_to_fix(
         for table in held:
             savings.update(dict.fromkeys(plan.scopes[table], cells[table]))
         choices = [v for v in savings if v not in cut and (sliceable is None or v in sliceable)]
-        if not choices or plan.cells(cut) * len(plan.steps) * _STEP_OVERHEAD > limits.WORK:
+        if not choices or plan.cells(cut) * len(plan.steps) * _STEP_OVERHEAD > options.max_work:
             raise _too_little_memory(plan, options, keep_all)
         cut.append(variable := max(choices, key=savings.__getitem__))
         size = plan.sizes[variable]
@@ -213,7 +213,7 @@ def _variables_to_fix(
         each = sum(
             plan.cells(plan.joined(step.inputs).difference(cut)) + _STEP_OVERHEAD for step in plan.steps
         )
-        if each * plan.cells(cut) > limits.WORK:
+        if each * plan.cells(cut) > options.max_work:
             raise _too_little_memory(plan, options, keep_all)
     return cut
 

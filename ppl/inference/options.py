@@ -15,6 +15,7 @@ class Options(NamedTuple):
     order: tuple[int, ...] = ()  # these variables are eliminated first, in this order
     prune: bool = True
     max_memory: int = limits.MEMORY  # bytes
+    max_work: int = limits.WORK  # multiplications
     progress: Callable[[float], None] | None = None  # told the share done, during long work only
 
     def for_query(self, query: Query) -> Options:

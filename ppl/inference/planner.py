@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 
-from ppl import limits
 from ppl.diagnostics import Diagnostic, LimitError
 from ppl.i18n import _
 from ppl.inference.factor_graph import FactorGraph, Leaf
@@ -48,7 +47,7 @@ def make_plan(
             maximised.update(variables)
 
     if options.method == "enumeration":
-        return _enumeration(Plan(scopes, graph.sizes), stages, maximised, textbook)
+        return _enumeration(Plan(scopes, graph.sizes), stages, maximised, options, textbook)
     if options.order:
         # Each gets a stage of its own, ahead of the others of its stage.
         count = len(options.order)
@@ -67,11 +66,13 @@ def make_plan(
     return plan
 
 
-def _enumeration(plan: Plan, stages: dict[int, int], maximised: set[int], textbook: bool) -> Plan:
+def _enumeration(
+    plan: Plan, stages: dict[int, int], maximised: set[int], options: Options, textbook: bool
+) -> Plan:
     """Join every factor first; only then sum."""
     everything = plan.joined(range(plan.given))
     cells = plan.cells(everything)
-    check_work(cells * 4, Options("enumeration"))
+    check_work(cells * 4, options)
     add = plan.add_whole if textbook else plan.add
     tables = list(range(plan.given))
     for stage in sorted(set(stages.values())) or [0]:
@@ -99,11 +100,11 @@ def _standing_order(graph: FactorGraph) -> list[int]:
 
 
 def check_work(cost: int, options: Options) -> None:
-    if cost <= limits.WORK:
+    if cost <= options.max_work:
         return
     message = _(
         "this question needs at least 10^{power} multiplications, and the limit is 10^{limit}"
-    ).format(power=magnitude(Fraction(cost)), limit=magnitude(Fraction(limits.WORK)))
+    ).format(power=magnitude(Fraction(cost)), limit=magnitude(Fraction(options.max_work)))
     if options.method == "enumeration":
         advice = _("enumeration visits every assignment; use elimination")
     elif options.order:
