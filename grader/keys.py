@@ -65,6 +65,7 @@ class Paper(NamedTuple):
     title: str
     language: str
     problems: tuple[Problem, ...]
+    text: str = ""  # what stands above all problems
 
     @property
     def keys(self) -> list[Key]:

@@ -29,6 +29,7 @@ class Submission(NamedTuple):
     doubt: str = ""  # why none of it can be marked: every question is `review`
     unread: str = ""  # a part that could not be read: questions with no answer are `review`, not `blank`
     notes: tuple[str, ...] = ()  # for the lecturer
+    from_platform: bool = False  # `id` is Moodle's or Canvas's own number, and `name` is theirs too
 
 
 class Mark(NamedTuple):
