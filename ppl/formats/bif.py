@@ -58,7 +58,7 @@ class _Reader:
         return self.draft.finish()
 
     def names(self, text: str, count: int | None = None) -> list[str]:
-        """Commas count as spaces, unless only commas give the right count: pgmpy leaves spaces in bare names."""
+        """Commas count as spaces, unless only they give the right count: pgmpy's names hold spaces."""
         words = text.replace(",", " ").split()
         if len(words) != count and text.count(",") + 1 == count:
             words = [word.strip() for word in text.split(",")]

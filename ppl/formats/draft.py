@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -171,7 +172,7 @@ class Draft:
     def fill_in_order(
         self, head: Head, cells: bulk.Cells, locate: Callable[[int], Span], order: TableOrder | None
     ) -> None:
-        """Fill a table whose rows may be in aGrUM's order. If that is not known, it must make no difference."""
+        """Fill a table that may be in aGrUM's order. An order of None must make no difference."""
         if order != "standard" and len(head.parents) > 1:
             positions = agrum_positions(list(map(len, self.states(head))), head.width)
             if order == "agrum":
@@ -283,7 +284,7 @@ class Draft:
         order = tuple(v for v in parents_first(parents, late=decisions) if v in decisions)
         # A path from one decision to the next can't pass through any other.
         cut = [() if variable in decisions else own for variable, own in enumerate(parents)]
-        for earlier, later in zip(order, order[1:], strict=False):
+        for earlier, later in pairwise(order):
             if earlier not in parents[later] and earlier not in ancestors(cut, parents[later]):
                 names = listing([self.variables[decision].name for decision in order])
                 message = _("the arrows leave the order of the decisions open; it is taken to be {names}")

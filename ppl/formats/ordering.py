@@ -14,7 +14,7 @@ from ppl.i18n import _
 
 
 def parents_first(parents: Sequence[Sequence[int]], late: Collection[int] = ()) -> list[int]:
-    """The declared order as far as the arrows allow, with the variables in `late` put off while they can be."""
+    """The declared order as far as the arrows allow, with those in `late` put off while they can be."""
     waiting = list(map(len, parents))
     children: list[list[int]] = [[] for _ in parents]
     for child, own in enumerate(parents):

@@ -1,0 +1,118 @@
+"""XLSX, ODS and XLS workbooks as grids of cells."""
+
+from __future__ import annotations
+
+import datetime
+import io
+import re
+import zipfile
+from functools import lru_cache
+from xml.parsers import expat
+
+from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from ppl import limits
+from ppl.diagnostics import Diagnostic, Error, FileError, LimitError
+from ppl.formats.cells import DateCell, NumberCell, check_area
+from ppl.i18n import _
+
+
+def read_workbook(data: bytes, name: str, limit: int) -> dict[str, list[list[str]]]:
+    """Each visible worksheet by its name, from cell A1 on."""
+    try:
+        if data.startswith(b"PK"):
+            _check_size(data, name, limit)
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            grids = {}
+            for tab in book.sheets_metadata:
+                if tab.typ == SheetTypeEnum.WorkSheet and tab.visible == SheetVisibleEnum.Visible:
+                    sheet = book.get_sheet_by_name(tab.name, load_merged_cells=False)
+                    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                    grids[tab.name] = [[c if type(c) is str else _text(c) for c in row] for row in rows]
+            return grids
+    except (Error, KeyboardInterrupt, SystemExit):
+        raise
+    except PasswordError:
+        message = _("this workbook is locked with a password")
+        raise FileError(
+            Diagnostic("encrypted", message, help=_("save a copy without one"), file=name)
+        ) from None
+    except BaseException as error:  # on a damaged file calamine may panic, and that is no Exception
+        message = _("this file is damaged, or is not a spreadsheet")
+        advice = _("open it, and save it again as XLSX or CSV")
+        raise FileError(Diagnostic("bad-sheet", message, help=advice, file=name)) from error
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        # Spreadsheets show 15 digits, and so hide the error of binary arithmetic.
+        return NumberCell(int(value) if value % 1 == 0 and abs(value) < 1e21 else f"{value:.15g}")
+    if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+        return DateCell(value)
+    return value.value if isinstance(value, CellError) else str(value)
+
+
+def _check_size(data: bytes, name: str, limit: int) -> None:
+    """Calamine lays out the whole rectangle up to the last cell, so measure that before it starts."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limit:
+            message = _("unpacked, this file is larger than the limit of {size} MB")
+            raise LimitError(Diagnostic("too-large", message.format(size=limit // limits.MIB), file=name))
+        if any(member.lower().endswith("workbook.bin") for member in archive.namelist()):
+            raise ValueError("XLSB can't be measured")
+        extent = _Extent(name)
+        for member in archive.infolist():
+            content = archive.read(member)
+            if member.filename.lower() == "content.xml" or b"sheetData" in content:
+                parser = expat.ParserCreate()
+                parser.EntityDeclHandler = _refuse_entity
+                parser.StartElementHandler = extent.start
+                parser.Parse(content, True)
+
+
+def _refuse_entity(*declaration: object) -> None:
+    raise ValueError("no spreadsheet declares entities")
+
+
+class _Extent:
+    """Follows the tags of XLSX or ODS sheets, and stops once their filled cells span too much."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.earlier = self.height = self.width = self.row = self.column = 0
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        tag = tag.rpartition(":")[2]
+        if tag == "c":
+            if place := attributes.get("r"):
+                letters = place.rstrip("0123456789")
+                self.column, self.row = _column(letters), int(place[len(letters) :])
+            else:
+                self.column += 1
+        elif tag in ("v", "is"):
+            self.filled()
+        elif tag == "row":
+            self.row, self.column = int(attributes.get("r", self.row + 1)), 0
+        elif tag in ("table-cell", "covered-table-cell"):
+            self.column += abs(int(attributes.get("table:number-columns-repeated", 1)))
+            if any("value" in key or "formula" in key for key in attributes):
+                self.filled()
+        elif tag == "table-row":
+            self.row, self.column = self.row + abs(int(attributes.get("table:number-rows-repeated", 1))), 0
+        elif tag in ("sheetData", "table"):
+            self.earlier += self.height * self.width
+            self.height = self.width = self.row = self.column = 0
+
+    def filled(self) -> None:
+        if self.row > self.height or self.column > self.width:
+            self.height, self.width = max(self.height, self.row), max(self.width, self.column)
+            check_area(self.earlier + self.height * self.width, self.name)
+
+
+@lru_cache(maxsize=1024)
+def _column(letters: str) -> int:
+    if not re.fullmatch("[A-Za-z]{1,7}", letters):
+        raise ValueError("not a cell's address")
+    return sum((ord(letter) - ord("A") + 1) * 26**power for power, letter in enumerate(letters.upper()[::-1]))
