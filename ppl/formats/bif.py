@@ -8,8 +8,10 @@ from ppl import limits
 from ppl.diagnostics import Diagnostic, LimitError, ModelError, Source, Span
 from ppl.formats import Loaded, bulk
 from ppl.formats.draft import Draft, Head
-from ppl.formats.labelled import Row, read_labelled
-from ppl.formats.places import QUOTED, Passage, at, expected, problem, unsupported
+from ppl.formats.export import Export, labels
+from ppl.formats.labelled import Row, given_twice, read_labelled
+from ppl.formats.places import QUOTED, Passage, at, expected, problem, unquote, unsupported
+from ppl.formats.renaming import spell
 from ppl.i18n import _
 
 # These are matched against the plain text that `_simplify` leaves.
@@ -24,6 +26,11 @@ _PROPERTY = re.compile(rf'[^;"]*(?:{QUOTED}[^;"]*)*;')
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 
 _FIRST_STAND_IN = 0x10000
+
+# What is written: the bare words that aGrUM, the strictest reader, accepts.
+_KEYWORDS = "network|variable|probability|property|type|discrete|table|default"
+_NAME = rf"(?!(?:{_KEYWORDS})\Z)(?:[A-Za-z_]|[0-9]+[A-DF-Za-df-z_])[A-Za-z0-9_.-]*"
+_STATE = rf"{_NAME}|-?[0-9]+"
 
 
 def read(source: Source) -> Loaded:
@@ -110,12 +117,12 @@ class _Reader:
             return None
         self.draft.check_room(head.rows * head.width, head.place)
         pieces = body.replace(";", " ").replace(")", "(").split("(", 2 * head.rows)
-        labels, rows, states = pieces[1::2], pieces[2::2], self.draft.states(head)
+        texts, rows, states = pieces[1::2], pieces[2::2], self.draft.states(head)
         if pieces[0].strip():
             return None
-        ordered = bulk.in_table_order(labels, rows, states)
+        ordered = bulk.in_table_order(texts, rows, states)
         if not ordered:
-            ordered = bulk.in_table_order([", ".join(self.names(text)) for text in labels], rows, states)
+            ordered = bulk.in_table_order([", ".join(self.names(text)) for text in texts], rows, states)
         return bulk.read_rows(ordered, head.width) if ordered else None
 
     def locate(self, head: Head, start: int, end: int, cell: int) -> Span:
@@ -130,13 +137,12 @@ class _Reader:
             numbers = Passage(entry[2], at(self.source, *entry.span(2)))
             word = entry[1].lower()
             if whole or (word == "table" and rows):
-                message = _("the table of {name} is given twice over").format(name=head.name)
-                raise problem("overlapping-rows", message, place, _("keep either 'table' or the rows"))
+                raise given_twice(head, place)
             if word == "table":
                 whole = numbers
             else:
-                labels = None if word == "default" else self.names(entry[1][1:-1], len(head.parents))
-                rows.append(Row(labels, place, numbers))
+                states = None if word == "default" else self.names(entry[1][1:-1], len(head.parents))
+                rows.append(Row(states, place, numbers))
             start = entry.end()
         if not entry:
             raise expected("(state, …), table, default", self.source, self.text, start)
@@ -162,7 +168,7 @@ def _simplify(source: Source) -> tuple[str, dict[str, str]]:
         if special[0] == '"':
             if not (quoted := _QUOTED.match(text, start)):
                 raise problem("unclosed", _("this quotation mark is never closed"), at(source, start, end))
-            name, end = re.sub(r"\\(.)", r"\1", quoted[0][1:-1]), quoted.end()
+            name, end = unquote(quoted[0]), quoted.end()
             if len(stand_ins) > 4 * limits.VARIABLES:
                 message = _("this file has more than {limit} names").format(limit=4 * limits.VARIABLES)
                 raise LimitError(Diagnostic("too-many-names", message, Span(source, start, end)))
@@ -194,3 +200,23 @@ def _nested_end(text: str, start: int) -> int:
         if not depth:
             return mark.end()
     return 0
+
+
+def write(export: Export) -> str:
+    """In the plainest form, which every reader takes: bare names, and each row labelled."""
+    export.require("BIF")
+    names = spell(export, "BIF", _NAME, _STATE)
+    lines = [f"network {export.title} {{", "}"]
+    for name, states in zip(names.variables, names.states, strict=True):
+        lines += [f"variable {name} {{", f"  type discrete [ {len(states)} ] {{ {', '.join(states)} }};", "}"]
+    for variable, parents in enumerate(export.network.parents):
+        name, rows = names.variables[variable], export.rows(variable, ", ")
+        if parents:
+            lines.append(f"probability ( {name} | {', '.join(names.of(parents))} ) {{")
+            lines += [
+                f"  ({label}) {row};" for label, row in zip(labels(names.states, parents), rows, strict=True)
+            ]
+        else:
+            lines += [f"probability ( {name} ) {{", f"  table {rows[0]};"]
+        lines.append("}")
+    return "\n".join([*lines, ""])

@@ -181,6 +181,14 @@ class Draft:
                 raise unknown_order(head.name, head.place)
         return self.fill(head, cells, locate)
 
+    def check_distributions(
+        self, name: str, cells: bulk.Cells, width: int, locate: Callable[[int], Span]
+    ) -> None:
+        """For a gate's parameters, which are not rows of its table."""
+        for row in np.flatnonzero(~(abs(bulk.row_sums([cells], [width]) - 1) <= _RESCALED)):
+            message = _("these parameters of {name} should be probabilities that add up to 1")
+            raise problem("row-sum", message.format(name=name), partial(locate, int(row) * width))
+
     def label(self, head: Head, row: int) -> str:
         """A row as people write it: `P(C | A=a, B=b)`."""
         given = []

@@ -50,6 +50,11 @@ def read_labelled(draft: Draft, head: Head, rows: Sequence[Row]) -> tuple[bulk.C
     return cells, lambda cell: rows[chosen[cell // head.width]].numbers.word(cell % head.width)
 
 
+def given_twice(head: Head, place: Place) -> ModelError:
+    message = _("the table of {name} is given twice over").format(name=head.name)
+    return problem("overlapping-rows", message, place, _("keep either 'table' or the rows"))
+
+
 def _positions(
     draft: Draft, head: Head, numbering: Sequence[dict[str, int]], labels: Sequence[str], place: Place
 ) -> list[int]:

@@ -38,6 +38,10 @@ class Passage(NamedTuple):
         )
 
 
+def unquote(quoted: str) -> str:
+    return re.sub(r"\\(.)", r"\1", quoted[1:-1]) if "\\" in quoted else quoted[1:-1]
+
+
 def blank(match: re.Match[str]) -> str:
     return " " * len(match[0])
 

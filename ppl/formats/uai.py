@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from ppl import limits
 from ppl.diagnostics import ModelError, Source, Span
+from ppl.files import read_source
 from ppl.formats import Loaded, TableOrder, bulk
 from ppl.formats.draft import Draft, Head
+from ppl.formats.export import Export, in_rows
 from ppl.formats.places import Passage, Place, at, blank, expected, problem
 from ppl.i18n import _
-from ppl.model.names import unknown_state, unknown_variable
+from ppl.model.names import listing, unknown_state, unknown_variable
 from ppl.model.network import Network
 
 _COMMENT = re.compile(r"#.*|^[ \t]*c\b.*", re.M)
@@ -164,3 +168,52 @@ def read_evidence(source: Source, network: Network) -> dict[int, int]:
             message = _("variable {name} is observed in two different states").format(name=variable)
             raise problem("conflicting-evidence", message, place)
     return evidence
+
+
+def write(export: Export) -> str:
+    export.require("UAI", potentials=True, evidence=True)
+    network = export.network
+    directed = [variable for variable, table in enumerate(network.tables) if table is not None]
+    scopes = [(*network.parents[variable], variable) for variable in directed]
+    tables = list(map(export.rows, directed))
+    for potential in network.potentials:
+        scopes.append(potential.scope)
+        numbers = export.numbers(potential, listing(export.names(potential.scope)))
+        tables.append(in_rows(numbers, network.sizes[potential.scope[-1]] if potential.scope else 1))
+    lines = ["MARKOV" if network.potentials else "BAYES", str(len(network.sizes)), _spaced(*network.sizes)]
+    lines += [str(len(scopes)), *(_spaced(len(scope), *scope) for scope in scopes)]
+    for scope, rows in zip(scopes, tables, strict=True):
+        lines += ["", str(math.prod(network.sizes[variable] for variable in scope)), *rows]
+    _report_losses(export)
+    _write_evidence(export)
+    return "\n".join([*lines, ""])
+
+
+def _spaced(*numbers: int) -> str:
+    return " ".join(map(str, numbers))
+
+
+def _report_losses(export: Export) -> None:
+    network = export.network
+    numbered = (
+        (variable.name, *variable.states) == tuple(map(str, (index, *range(len(variable.states)))))
+        for index, variable in enumerate(network.variables)
+    )
+    if not all(numbered):
+        changes = listing([f"{variable.name} -> {index}" for index, variable in enumerate(network.variables)])
+        message = _(
+            "UAI has no names, so variables and states were renamed 0, 1, … in declared order: {changes}"
+        )
+        export.warn("renamed", message.format(changes=changes))
+    if network.potentials and any(network.parents):
+        message = _("UAI can't mix arrows with undirected factors, so every table was written as a factor")
+        export.warn("arrows-left-out", message)
+
+
+def _write_evidence(export: Export) -> None:
+    if export.evidence:
+        pairs = chain.from_iterable(export.evidence.items())
+        export.beside[evidence_paths(export.path)[0]] = _spaced(len(export.evidence), *pairs) + "\n"
+    elif (old := find_evidence(export.path)) and read_source(old).text.strip() not in ("", "0"):
+        message = _("{name} was already there, and will be read as this model's evidence")
+        export.warn("old-evidence", message.format(name=old.name))

@@ -1,0 +1,87 @@
+"""An XML file as elements that can say where they stand. A DOCTYPE is allowed, and entities are not."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+from itertools import islice
+from xml.etree.ElementTree import Element, ParseError
+from xml.parsers.expat import ErrorString
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from ppl.diagnostics import Source, Span
+from ppl.formats.places import Passage, Place, at, problem
+from ppl.i18n import _
+
+# What XML can carry as a name, given that readers strip the spaces around one.
+XML_TEXT = r"(?!\s)[^\x00-\x1f\ud800-\udfff\ufffe\uffff]+(?<!\s)"
+
+_DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>", re.I)
+_MARKUP = re.compile(r"""<!--.*?-->|<!\[CDATA\[.*?]]>|<\?.*?\?>|(<[^!/](?:[^>"']|"[^"]*"|'[^']*')*>)""", re.S)
+
+
+class Tree:
+    """Tags and attribute names are in lower case, without a namespace."""
+
+    def __init__(self, source: Source, root: str) -> None:
+        self.source = source
+        self.root = _parse(source)
+        for element in self.root.iter():
+            element.tag = element.tag.rpartition("}")[2].lower()
+            if element.attrib:
+                element.attrib = {key.lower(): value for key, value in element.attrib.items()}
+        if self.root.tag != root.lower():
+            message = _("expected {what} here").format(what=f"<{root}>")
+            raise problem("syntax", message, self.place(self.root))
+
+    def place(self, element: Element) -> Place:
+        return partial(self._start_tag, element)
+
+    def one(self, parent: Element, tag: str) -> Element:
+        found = parent.findall(tag.lower())
+        if len(found) != 1:
+            message = _("this element should hold just one <{tag}>").format(tag=tag)
+            raise problem("syntax", message, self.place(parent))
+        return found[0]
+
+    def passage(self, element: Element) -> Passage:
+        def content() -> Span:
+            start = self._start_tag(element).end
+            return Span(self.source, start, max(start, self.source.text.find("</", start)))
+
+        if len(element):
+            raise problem("not-a-number", _("expected a number here"), self.place(element[0]))
+        return Passage(element.text or "", content)
+
+    def _start_tag(self, element: Element) -> Span:
+        index = next(index for index, other in enumerate(self.root.iter()) if other is element)
+        tags = (markup.span() for markup in _MARKUP.finditer(self.source.text) if markup[1])
+        return Span(self.source, *next(islice(tags, index, None), (0, 0)))
+
+
+def text_of(element: Element) -> str:
+    return (element.text or "").strip()
+
+
+def texts(parent: Element, tag: str) -> list[str]:
+    return list(map(text_of, parent.findall(tag)))
+
+
+def _parse(source: Source) -> Element:
+    text = source.text
+    # The text is decoded already, and XMLBIF 0.2 has a declaration that is not XML.
+    if declaration := _DECLARATION.match(text):
+        text = re.sub(".", " ", declaration[0]) + text[declaration.end() :]
+    try:
+        return fromstring(text)
+    except ParseError as error:
+        line, column = error.position
+        start = min(sum(len(above) + 1 for above in text.split("\n", line)[: line - 1]) + column, len(text))
+        message = _("this is not well-formed XML: {reason}").format(reason=ErrorString(error.code))
+        raise problem("syntax", message, at(source, start, start + 1)) from None
+    except DefusedXmlException:
+        start = max(text.find("<!ENTITY"), 0)
+        message = _("XML entities are not allowed")
+        raise problem("xml-entity", message, at(source, start, start + len("<!ENTITY"))) from None
