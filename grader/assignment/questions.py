@@ -1,0 +1,212 @@
+"""From a question as written to its key, for one set of values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from string import ascii_uppercase as LETTERS
+from typing import NamedTuple
+
+from grader.assignment.outline import Task
+from grader.assignment.params import Values, as_number, asks_model
+from grader.assignment.texts import fill, paragraphs, with_values
+from grader.assignment.tolerances import tolerance_of
+from grader.keys import Choice, Key, OwnMistake, Tolerance
+from grader.marking import passing_choices
+from ppl.compile import Program, number_of
+from ppl.diagnostics import Diagnostic, Error, ModelError
+from ppl.i18n import _
+from ppl.inference import answer, solve
+from ppl.model.answers import Query
+from ppl.model.names import match_name
+from ppl.model.questions import Posterior
+from ppl.numerals import format_number
+from ppl.render.results import answer_lines
+from ppl.syntax import tree
+
+
+class Setting(NamedTuple):
+    """What all questions of one problem share."""
+
+    program: Program
+    fixed: Values  # the constants that are the same for everyone
+    language: str
+    tolerance: Tolerance | None
+    labels: Mapping[str, int]  # of the whole assignment, with their numbers
+
+
+def value_of(node: tree.Expression, program: Program, known: Values | None = None) -> object:
+    """A number, or the answer to any question."""
+    if not asks_model(node):
+        return number_of(node, {**program.constants, **(known or {})})
+    try:
+        return solve(program.network, program.question(node, known or {})).value
+    except Error as error:
+        raise error.at(node.span) from None
+
+
+def key_of(task: Task, setting: Setting, earlier: Values) -> Key:
+    """`earlier` holds the numeric keys of the problem's questions so far."""
+    program, constants = setting.program, setting.program.constants
+    query = _query(task, program)
+    key = Key(
+        task.label,
+        task.number,
+        paragraphs(task.texts, constants, setting.language),
+        _points(task.points, setting),
+        program.network,
+        query,
+        query and answer(program.network, query),
+        task.span,
+        tolerance_of(task.tolerance, constants) if task.tolerance else setting.tolerance,
+        own_mistakes=tuple(_mistake(mistake, task, setting, earlier) for mistake in task.mistakes),
+        follow=task.follow and _follow(task.follow, task, setting),
+    )
+    if (extra := task.follow or next(iter(task.mistakes), None)) and number_in(key) is None:
+        message = _("this needs a question whose answer is one number")
+        raise ModelError(Diagnostic("not-a-number", message, extra.span, _("for example: ask P(A | B)")))
+    if isinstance(task.ask, tree.AskModel):
+        if not program.network.variables:
+            message = _("`ask model` needs a model to compare with, and this problem has none")
+            raise ModelError(Diagnostic("no-model", message, task.ask.span))
+        return replace(key, model="structure" if task.ask.structure else "joint")
+    return _with_choices(key, task.choices, task.answer, setting) if task.choices else key
+
+
+def _labels_in(node: tree.Expression, labels: Mapping[str, int], constants: Values) -> dict[str, str]:
+    """The questions that a formula names: each name as typed, and the label it stands for."""
+    inside = {n for call in tree.walk(node) if isinstance(call, tree.Call) for n in tree.names_in(call)}
+    found = {}
+    for name in tree.names_in(node):
+        if name in inside or (label := match_name(name.text, labels)) is None:
+            continue
+        if name.text not in constants:
+            found[name.text] = label
+        elif label == name.text:
+            message = _("{name} is both a question and a constant").format(name=label)
+            raise ModelError(Diagnostic("duplicate-name", message, name.span, _("rename one of them")))
+    return found
+
+
+def _query(task: Task, program: Program) -> Query | None:
+    if isinstance(task.ask, int):
+        return program.queries[task.ask]._replace(label=task.label)
+    if not isinstance(task.ask, tree.Query):
+        return None
+    query = program.query_of(task.ask, task.label)
+    text = with_values(task.ask.question, plain_constants(program))
+    return query if text == task.ask.question.span.text else query._replace(text=text)
+
+
+def plain_constants(program: Program) -> Values:
+    """The constants whose names can mean nothing else."""
+    taken = {name for variable in program.network.variables for name in (variable.name, *variable.states)}
+    return {name: value for name, value in program.constants.items() if name not in taken}
+
+
+def number_in(key: Key) -> Fraction | None:
+    """The one number that answers the question, if one does: of a truth-valued variable, its chance."""
+    question = key.query and key.query.question
+    if key.answer is None or key.answer.kind == "number":
+        return key.answer.value if key.answer else None
+    if isinstance(question, Posterior) and len(question.variables) == 1:
+        variable = key.network.variables[question.variables[0]]
+        if variable.true_state is not None:
+            return Fraction(key.answer.value[variable.states[variable.true_state]])
+    return None
+
+
+def _points(node: tree.Points | None, setting: Setting) -> Fraction:
+    if node is None:
+        return Fraction(1)
+    drawn = setting.program.constants.keys() - setting.fixed.keys()
+    if any(name.text in drawn for name in tree.names_in(node)):
+        message = _("points must be the same for everyone, so they can't depend on a param")
+    elif not 0 <= (points := number_of(node.value, setting.fixed)) <= 10**6:
+        message = _("points must be between 0 and a million")
+    else:
+        return points
+    raise ModelError(Diagnostic("bad-points", message, node.value.span))
+
+
+def _earlier_labels(node: tree.Expression, task: Task, setting: Setting) -> dict[str, str]:
+    names = _labels_in(node, setting.labels, setting.program.constants)
+    for label in names.values():
+        if setting.labels[label] >= task.number:
+            message = _("{label} does not come before this question").format(label=label)
+            raise ModelError(Diagnostic("later-question", message, node.span))
+    return names
+
+
+def _mistake(node: tree.Mistake, task: Task, setting: Setting, earlier: Values) -> OwnMistake:
+    program = setting.program
+    names = _earlier_labels(node.value, task, setting)
+    if missing := [label for label in names.values() if label not in earlier]:
+        message = _("{label} is not a question of this problem with one number for an answer")
+        raise ModelError(Diagnostic("not-a-number", message.format(label=missing[0]), node.value.span))
+    known = {name: earlier[label] for name, label in names.items()}
+    value = as_number(value_of(node.value, program, known), node.value.span)
+    credit = Fraction(0) if node.credit is None else number_of(node.credit, program.constants)
+    if not 0 <= credit <= 1:
+        message = _("credit is a share of the points, from 0% to 100%")
+        raise ModelError(Diagnostic("bad-credit", message, node.span, _("for example: credit 25%")))
+    return OwnMistake(value, fill(node.message, node.span, program.constants, setting.language), credit)
+
+
+def _follow(node: tree.Follow, task: Task, setting: Setting) -> Callable[[Values], Fraction | None]:
+    names = _earlier_labels(node.value, task, setting)
+
+    def follow(numbers: Values) -> Fraction | None:
+        if any(label not in numbers for label in names.values()):
+            return None
+        known = {name: numbers[label] for name, label in names.items()}
+        return as_number(value_of(node.value, setting.program, known), node.value.span)
+
+    if not names:
+        follow({})  # a misspelt label is best told as an unknown name
+        message = _("`follow` must use the answer to an earlier question, such as q1")
+        raise ModelError(Diagnostic("follow-nothing", message, node.span))
+    return follow
+
+
+def _with_choices(key: Key, node: tree.Choices, stated: tree.Answer | None, setting: Setting) -> Key:
+    choices = tuple(_choice(option, setting) for option in node.options)
+    if not 2 <= len(choices) <= len(LETTERS):
+        raise ModelError(Diagnostic("bad-choices", _("there must be from 2 to 26 choices"), node.span))
+    seen = [choice.text if choice.value is None else choice.value for choice in choices]
+    for place, option in enumerate(node.options):
+        if seen[place] in seen[:place]:
+            message = _("this is the same as choice {letter}").format(letter=LETTERS[seen.index(seen[place])])
+            raise ModelError(Diagnostic("same-choice", message, option.span))
+    key = replace(key, choices=choices)
+    if stated is not None:
+        letters = list(LETTERS[: len(choices)])
+        if (letter := stated.letter.text.upper()) not in letters:
+            message = _("the answer must be one of the letters {letters}").format(letters=", ".join(letters))
+            raise ModelError(Diagnostic("bad-answer", message, stated.letter.span))
+        return replace(key, right_choice=letters.index(letter))
+    passing = passing_choices(key)
+    if len(passing) == 1:
+        return replace(key, right_choice=passing[0])
+    assert key.query and key.answer
+    right = "; ".join(answer_lines(key.query, key.answer, key.network.variables))
+    if passing:
+        message = _("choices {letters} would all pass: the key is {key}")
+        advice = _("move the choices apart, or state a tighter tolerance")
+    else:
+        message = _("none of the choices would pass: the key is {key}")
+        advice = _("correct the right choice, or write it with more digits")
+    message = message.format(letters=", ".join(LETTERS[place] for place in passing), key=right)
+    raise ModelError(Diagnostic("no-single-choice", message, node.span, advice))
+
+
+def _choice(node: tree.Expression, setting: Setting) -> Choice:
+    constants = setting.program.constants
+    if isinstance(node, tree.Name) and (node.quoted or node.text not in constants):
+        return Choice(fill(node.text, node.span, constants, setting.language), None)
+    if isinstance(node, tree.Vector | tree.Compare | tree.Logic):
+        return Choice(with_values(node, plain_constants(setting.program)), None)
+    value = as_number(value_of(node, setting.program), node.span)
+    # A formula would show how the choice was made, and so which one is right.
+    return Choice(format_number(value) if tree.names_in(node) else node.span.text, value)
