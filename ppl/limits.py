@@ -22,6 +22,11 @@ ANSWER_CELLS = 1_000_000
 TIES = 2_000  # listed beside one best assignment
 TIED_STATES = 50_000  # in all of those together
 
+# Pictures
+PICTURE_NODES = 2_500
+PICTURE_BENDS = 20_000  # places where an edge passes a layer of nodes
+PICTURE_SECONDS = 8  # to lay out one network
+
 # Submissions
 SUBMISSION_BYTES = 20 * MIB  # one file, after decompression
 SUBMISSION_CHARACTERS = 500_000  # of text in one file
