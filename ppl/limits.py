@@ -27,6 +27,11 @@ PICTURE_NODES = 2_500
 PICTURE_BENDS = 20_000  # places where an edge passes a layer of nodes
 PICTURE_SECONDS = 8  # to lay out one network
 
+# Assignments
+DRAWS = 2_000  # tries to find values of the params that meet every require
+EXPORTED_VARIANTS = 1_000
+GIVENS_ROWS = 200  # of one table printed on a question sheet
+
 # Submissions
 SUBMISSION_BYTES = 20 * MIB  # one file, after decompression
 SUBMISSION_CHARACTERS = 500_000  # of text in one file
