@@ -159,7 +159,8 @@ def _simplify(source: Source) -> tuple[str, dict[str, str]]:
     if '"' not in text and "/" not in text and "property" not in text.lower():
         return text, {}
     stand_ins: dict[str, str] = {}
-    pieces, position, before, nested = [], 0, "", True
+    pieces, position, before = [], 0, ""
+    nested = paired = True  # each is given up once it fails, as failing means reading to the end
     while special := _SPECIAL.search(text, position):
         start, end = special.span()
         pieces.append(text[position:start])
@@ -182,8 +183,8 @@ def _simplify(source: Source) -> tuple[str, dict[str, str]]:
             if end < special.end():
                 raise problem("unclosed", _("this comment is never closed"), at(source, *special.span()))
         elif before.endswith(("{", "}", ";")) and before != "]{":
-            rest = _PROPERTY.match(text, end)
-            end = rest.end() if rest else text.find(";", end) + 1
+            rest = _PROPERTY.match(text, end) if paired else None
+            paired, end = bool(rest), rest.end() if rest else text.find(";", end) + 1
             if not end:
                 raise expected(";", source, text, len(text))
         else:
