@@ -1,0 +1,38 @@
+"""Diagrams in Graphviz's DOT language, which leaves the layout to whoever opens them."""
+
+from __future__ import annotations
+
+from ppl.diagnostics import printable
+from ppl.render.pictures.diagram import Diagram, Node, percent
+from ppl.render.pictures.palette import INK, PAPER, colours_of
+
+_SHAPES = {
+    "chance": "ellipse",
+    "feature": "ellipse",
+    "decision": "box",
+    "utility": "diamond",
+    "factor": "box",
+}
+_LINKS = {"arrow": "", "information": " [style=dashed]", "line": " [dir=none]"}
+
+
+def diagram_dot(diagram: Diagram) -> str:
+    lines = ['node [style=filled, fontname="Helvetica"]']
+    lines += [f"n{index} [{_attributes(node)}]" for index, node in enumerate(diagram.nodes)]
+    lines += [f"n{source} -> n{target}{_LINKS[link]}" for source, target, link in diagram.edges]
+    return "digraph {\n" + "".join(f"  {line};\n" for line in lines) + "}"
+
+
+def _attributes(node: Node) -> str:
+    rows = [f"{state}: {percent(p)}" for state, p in node.bars if p is not None]
+    label = "\\n".join(map(_escaped, [node.caption, *rows]))
+    line, tint = colours_of(node)
+    ink = PAPER if node.kind == "factor" else INK
+    return (
+        f'label="{label}", shape={_SHAPES[node.kind]}, color="{line}", fillcolor="{tint}", fontcolor="{ink}"'
+    )
+
+
+def _escaped(text: str) -> str:
+    # Graphviz reads HTML entities in any label.
+    return printable(text).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;").replace("\n", " ")

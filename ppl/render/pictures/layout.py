@@ -1,0 +1,98 @@
+"""Where nodes go and how edges run. This is all that knows the layout library."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import graphlay
+
+from ppl import limits
+from ppl.diagnostics import Diagnostic, LimitError
+from ppl.i18n import _
+
+_MARGIN = 8
+_SMALL = 100  # nodes, and edges
+_RIGHT_ANGLED: dict[str, Any] = {
+    "direction": "topbottom",
+    "spacing": {"layer_gap": 48, "node_gap": 24, "dummy_gap": 18, "isolated_gap": 24},
+    "coords": {"branch_bands": False, "branch_style": "symmetric"},
+    "routing": {"style": "orthogonal"},
+}
+_STRAIGHT = {**_RIGHT_ANGLED, "routing": {"style": "diagonal"}}
+_STRAIGHT_TRIES = 4
+# Without the polishing passes, which take minutes for a variable with some hundreds of children.
+_QUICK = {
+    **_RIGHT_ANGLED,
+    "effort": "fast",
+    "coords": {"branch_bands": False, "placement": "brandes_koepf"},
+    "tuning": {"routing": {"port_relax_rounds": 0, "overlap_repair_rounds": 0}},
+    "limits": {"max_nodes": limits.PICTURE_NODES, "max_dummies": limits.PICTURE_BENDS},
+}
+
+
+class Box(NamedTuple):
+    width: int
+    height: int
+    oval: bool = False
+
+
+class Layout(NamedTuple):
+    """Points are complex numbers, x + y·i, with y growing downwards."""
+
+    width: int
+    height: int
+    centres: list[complex]
+    routes: list[list[complex]]  # for each edge, from its source's outline to its target's
+
+
+Boxes = tuple[Box, ...]
+Edges = tuple[tuple[int, int], ...]
+
+
+@lru_cache(maxsize=8)  # new evidence changes the bars, never the layout
+def lay_out(boxes: Boxes, edges: Edges) -> Layout:
+    if max(len(boxes), len(edges)) <= _SMALL:
+        # Straight arrows look like the textbook's, but only right-angled ones always keep clear of nodes.
+        for seed in range(_STRAIGHT_TRIES):
+            drawing = _draw(boxes, edges, {**_STRAIGHT, "seed": seed})
+            if not drawing.metrics()["node_edge_hits"]:
+                return _layout(drawing)
+        return _layout(_draw(boxes, edges, _RIGHT_ANGLED))
+    from ppl.sandbox import Sandbox
+
+    try:
+        # Size alone does not tell how long a tangle takes, and the library can't be interrupted.
+        with Sandbox(limits.PICTURE_SECONDS, limits.MEMORY) as sandbox:
+            return _layout(sandbox.run(_draw, boxes, edges, _QUICK))
+    except (LimitError, graphlay.GraphlayError):
+        message = _("this network is too large or tangled to draw: it has {nodes} nodes and {edges} edges")
+        advice = _("write it as a .dot file with ppl draw, and open that in Graphviz")
+        problem = Diagnostic(
+            "too-large-to-draw", message.format(nodes=len(boxes), edges=len(edges)), help=advice
+        )
+        raise LimitError(problem) from None
+
+
+def _draw(boxes: Boxes, edges: Edges, options: dict[str, Any]) -> graphlay.Layout:
+    graph = graphlay.Graph()
+    for box in boxes:
+        graph.node(width=box.width, height=box.height, shape="ellipse" if box.oval else "box")
+    for source, target in edges:
+        graph.edge(source, target)
+    return graphlay.layout(graph, options=options)
+
+
+def _layout(drawing: graphlay.Layout) -> Layout:
+    corner = drawing.bounds["min"]
+
+    def place(point: dict[str, float]) -> complex:
+        return complex(point["x"] - corner["x"] + _MARGIN, point["y"] - corner["y"] + _MARGIN)
+
+    far = place(drawing.bounds["max"])
+    return Layout(
+        round(far.real) + _MARGIN,
+        round(far.imag) + _MARGIN,
+        [place(node["center"]) for node in drawing.nodes],
+        [[place(point) for point in edge["points"]] for edge in drawing.edges],
+    )
