@@ -32,6 +32,13 @@ DRAWS = 2_000  # tries to find values of the params that meet every require
 EXPORTED_VARIANTS = 1_000
 GIVENS_ROWS = 200  # of one table printed on a question sheet
 
+# Worked solutions, which become summaries past these
+SOLUTION_ITEMS = 12  # in one list or product
+SOLUTION_ROWS = 40  # of one table
+SOLUTION_CELLS = 300  # products written out in one elimination
+SOLUTION_SEARCH = 5_000  # cells or paths looked through to write one table
+SOLUTION_PICTURE = 60  # variables in a pictured network
+
 # Submissions
 SUBMISSION_BYTES = 20 * MIB  # one file, after decompression
 SUBMISSION_CHARACTERS = 500_000  # of text in one file

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
+
+from ppl import limits
+from ppl.model.arithmetic import Arithmetic, Leaf
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,11 @@ class Operation:
 
 
 @dataclass(frozen=True)
+class Negative:
+    operand: Formula
+
+
+@dataclass(frozen=True)
 class Ratio:
     above: Formula
     below: Formula
@@ -92,12 +100,25 @@ class Over:
 
 
 Formula = (
-    Number | Name | Symbol | Sign | Row | Listing | Operation | Ratio | Power | Function | Indexed | Over
+    Number
+    | Name
+    | Symbol
+    | Sign
+    | Row
+    | Listing
+    | Operation
+    | Negative
+    | Ratio
+    | Power
+    | Function
+    | Indexed
+    | Over
 )
 
 ALPHA = Symbol("α")
 PI = Symbol("π")
 DOTS = Sign("…")
+_SIGNS: dict[str, Literal["+", "−", "×"]] = {"+": "+", "-": "−", "*": "×"}
 
 
 def count(value: int | Fraction) -> Number:
@@ -146,3 +167,51 @@ def applied(head: Formula | str, arguments: Iterable[Formula], given: Iterable[F
     left, right = Listing(tuple(arguments)), Listing(tuple(given))
     inside = (left, Sign("|", spaced=True), right) if left.items and right.items else (left, right)
     return row(Symbol(head) if isinstance(head, str) else head, Sign("("), *inside, Sign(")"))
+
+
+def result(value: Fraction) -> tuple[Formula, Formula]:
+    """The last sides of an equation: the exact value if it is short, then as `ppl run` prints it."""
+    return Number(value), Number(value, "result")
+
+
+def shortened(items: Iterable[Formula]) -> Formula:
+    """A list, with dots for the middle of a long one."""
+    kept = _cut(list(items))
+    return kept[0] if len(kept) == 1 else Listing(tuple(kept))
+
+
+def joined(sign: str, items: Sequence[Formula]) -> Formula:
+    return Row(tuple(part for item in _cut(items) for part in (Sign(sign, spaced=True), item))[1:])
+
+
+def _cut(items: Sequence[Formula]) -> Sequence[Formula]:
+    return items if len(items) <= limits.SOLUTION_ITEMS else [*items[:4], DOTS, items[-1]]
+
+
+def arithmetic(item: Fraction | Leaf | Arithmetic, leaf: Callable[[Leaf], Formula], longest: int) -> Formula:
+    """A chain of more than `longest` operations ends in dots."""
+    if isinstance(item, Fraction):
+        return Number(item)
+    if not isinstance(item, Arithmetic):
+        return leaf(item)
+    left = arithmetic(item.first, leaf, longest)
+    for place, (operator, operand) in enumerate(item.rest[: longest + 1]):
+        right = arithmetic(operand, leaf, longest) if place < longest else DOTS
+        if operator in "/^":
+            left = (Ratio if operator == "/" else Power)(left, right)
+        else:
+            sign = _SIGNS[operator]
+            before = left.operands if isinstance(left, Operation) and left.operator == sign else (left,)
+            left = Operation(sign, (*before, right))
+    return left
+
+
+def labelled(entries: Iterable[tuple[Sequence[Formula], Formula]]) -> Formula:
+    """`⟨T: 0.2, F: 0.8⟩`. The label of a joint entry has several states."""
+    return enclosed(
+        "⟨⟩",
+        (
+            row(label[0] if len(label) == 1 else enclosed("()", label), Sign(":"), value)
+            for label, value in entries
+        ),
+    )

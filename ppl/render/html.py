@@ -72,7 +72,8 @@ class _MathML(Typesetter):
 
 def render(documents: Sequence[Document], title: str = "", digits: int = 4) -> str:
     """One self-contained page. A picture that an earlier solution has shown is not repeated."""
-    solutions, shown = [], set()
+    solutions = []
+    shown: set[Picture] = set()
     for document in documents:
         pictures = {block for block in document.blocks if isinstance(block, Picture)}
         solutions.append(fragment(document, digits, pictures=not pictures <= shown))

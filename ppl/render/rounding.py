@@ -10,7 +10,7 @@ from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from ppl.explain.document import Equation
-from ppl.explain.formula import PI, Formula, Function, Listing, Number, Operation, Power, Ratio, Row
+from ppl.explain.formula import PI, Formula, Function, Listing, Negative, Number, Operation, Power, Ratio, Row
 from ppl.numerals import format_number, magnitude
 
 _EXACT_DIGITS = 7  # a decimal this short is never rounded in a step
@@ -68,6 +68,8 @@ def numbers(formula: Formula) -> Iterator[Number]:
         case Row(parts) | Listing(parts) | Operation(_, parts) | Function(_, parts):
             for part in parts:
                 yield from numbers(part)
+        case Negative(operand):
+            yield from numbers(operand)
         case Ratio(first, second) | Power(first, second):
             yield from numbers(first)
             yield from numbers(second)
@@ -86,6 +88,8 @@ def _evaluate(formula: Formula, read: Callable[[Number], Fraction]) -> Fraction:
             return read(formula)
         case Operation(sign, operands):
             return reduce(_OPERATORS[sign], [_evaluate(operand, read) for operand in operands])
+        case Negative(operand):
+            return -_evaluate(operand, read)
         case Ratio(above, below):
             return _evaluate(above, read) / _evaluate(below, read)
         case Power(base, exponent):

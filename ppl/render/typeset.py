@@ -10,6 +10,7 @@ from ppl.explain.formula import (
     Indexed,
     Listing,
     Name,
+    Negative,
     Number,
     Operation,
     Over,
@@ -150,6 +151,8 @@ class Typesetter:
                 return self.name(text), _ATOM
             case Symbol(text):
                 return self.symbol(text), _ATOM
+            case Sign(":"):
+                return self.sign(":") + self.gap(), _ATOM
             case Sign(text, spaced):
                 return (BREAK if spaced else "") + self.sign(text, spaced), _ATOM
             case Indexed(letter, index):
@@ -165,6 +168,8 @@ class Typesetter:
                 # A sum inside a sum keeps its brackets too: they show where its terms came from.
                 opening = part(first, _SUM if isinstance(first, Number) else strength)
                 return between.join([opening, *(part(item, _PRODUCT) for item in rest)]), strength
+            case Negative(operand):
+                return self.sign("−") + part(operand, _PRODUCT), _SUM
             case Ratio(above, below):
                 if stack and max(len(self.plain.formula(p)) for p in (above, below)) <= _WIDEST_FRACTION:
                     return self.fraction(whole(above), whole(below)), _POWER

@@ -1,0 +1,107 @@
+"""Expectations, and the weight of a sample."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from ppl import limits
+from ppl.explain.board import Board, Steps
+from ppl.explain.document import Table, equation, say
+from ppl.explain.formula import (
+    Number,
+    Over,
+    Sign,
+    Symbol,
+    applied,
+    arithmetic,
+    beside,
+    plus,
+    result,
+    row,
+    times,
+)
+from ppl.explain.probability import posterior
+from ppl.explain.tables import entry, family_of, stated
+from ppl.i18n import _
+from ppl.model.answers import Answer
+from ppl.model.arithmetic import Arithmetic
+from ppl.model.events import Term, ValueOf, value_of, variables_of
+from ppl.model.questions import Expectation, Posterior, SampleWeight
+
+
+def expectation(board: Board, question: Expectation, answer: Answer) -> Steps:
+    term, evidence = question.term, question.evidence
+    given, variables = board.given(evidence), variables_of(term)
+    name = applied("E", [board.term(term)], given.pieces)
+    if not variables:
+        return
+    if isinstance(term, Arithmetic) and all(sign in "+-" for sign, _part in term.rest):
+        yield from given.legend
+        yield from _linear(board, question, term, answer.value)
+        return
+    chances: dict[Fraction, Fraction] = {}
+    if board.cells(variables) <= limits.SOLUTION_SEARCH:
+        table = board.solve(Posterior(variables, evidence))
+        for states, p in board.entries(variables, table):
+            if p:
+                value = value_of(term, board.variables, states)
+                chances[value] = chances.get(value, Fraction(0)) + p
+        if isinstance(term, ValueOf) and board.cells(variables) <= 4:
+            yield from posterior(board, Posterior(variables, evidence), table)
+            given = given._replace(legend=())
+    yield from given.legend
+    x = Symbol("x")
+    chance = given.posterior(row(board.term(term), Sign("="), x))
+    yield say(_("Weigh each possible value by its probability, and add up."))
+    formula = Over("Σ", x, beside([x, chance]))
+    if not 0 < len(chances) <= limits.SOLUTION_ROWS:
+        yield equation(name, formula, *result(answer.value))
+        return
+    pairs = sorted(chances.items())
+    yield Table((x, chance), tuple((Number(value), Number(p)) for value, p in pairs))
+    numbers = plus(times([Number(value), Number(p)]) for value, p in pairs)
+    yield equation(name, formula, numbers, *result(answer.value))
+
+
+def _linear(board: Board, question: Expectation, term: Arithmetic, value: Fraction) -> Steps:
+    given = board.given(question.evidence)
+    parts = [term.first, *(part for _sign, part in term.rest)]
+    yield say(_("The expectation of a sum is the sum of the expectations."))
+    if len(parts) > limits.SOLUTION_ITEMS:
+        return
+    questions = {part: Expectation(part, question.evidence) for part in parts if variables_of(part)}
+    answers = {part: board.solve(own) for part, own in questions.items()}
+    if len(questions) <= 3:
+        for part, own in questions.items():
+            yield from (b for b in expectation(board, own, answers[part]) if b not in given.legend)
+
+    def leaf(part: Term) -> Fraction | Expectation:
+        return questions.get(part) or value_of(part, board.variables, {})
+
+    outer = Arithmetic(leaf(term.first), tuple((sign, leaf(part)) for sign, part in term.rest))
+    yield equation(
+        applied("E", [board.term(term)], given.pieces),
+        arithmetic(outer, lambda own: applied("E", [board.term(own.term)], given.pieces), len(parts)),
+        arithmetic(outer, lambda own: Number(answers[own.term].value), len(parts)),
+        *result(value),
+    )
+
+
+def sample_weight(board: Board, question: SampleWeight, answer: Answer) -> Steps:
+    evidence = question.evidence
+    states = {**dict(question.sample), **evidence.observed()}
+    fixed = {*dict(evidence.interventions), *board.network.decisions}
+    weighted = sorted(set(evidence.observed()) - fixed)
+    yield say(
+        _(
+            "Likelihood weighting fixes the evidence and samples the rest. The weight is the product, "
+            "over the observed variables, of each one's probability given its parents in the sample."
+        )
+    )
+    if len(weighted) <= limits.SOLUTION_ITEMS:
+        yield equation(
+            Symbol("w"),
+            beside(board.conditional(family_of(board, variable), states) for variable in weighted),
+            times(entry(board, variable, states, stated(board, variable, states)) for variable in weighted),
+            *result(answer.value),
+        )

@@ -1,0 +1,192 @@
+"""Bayes' rule for one hypothesis variable: total probability and a division, or a table with α."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from ppl import limits
+from ppl.explain.board import Board, Given, States, Steps
+from ppl.explain.document import Cell, Table, equation, heading, say
+from ppl.explain.formula import ALPHA, ONE, Formula, Number, Ratio, beside, count, plus, result, times
+from ppl.explain.run import Piece, Run
+from ppl.i18n import _
+from ppl.numerals import round_half_up
+
+_CROWDS = [10**power for power in range(2, 10)]
+_WHOLE_CROWD = 10**6  # up to this many cases, prefer a number that makes every count whole
+
+
+class Hypothesis(NamedTuple):
+    states: States
+    prior: Fraction
+    likelihood: Fraction
+
+    @property
+    def product(self) -> Fraction:
+        return self.prior * self.likelihood
+
+
+def split(run: Run) -> tuple[Piece, list[Piece]] | None:
+    """The prior and the likelihoods, if the run has one target and every other factor is evidence for it."""
+    targets = run.working.targets
+    if len(targets) != 1 or run.hidden or not 1 < len(run.pieces) <= limits.SOLUTION_ITEMS:
+        return None
+    prior, *others = run.pieces
+    fits = all(
+        p.given.table.scope == targets and p.given.origin in ("table", "likelihood") for p in run.pieces
+    )
+    short = run.board.cells(targets) <= limits.SOLUTION_ITEMS
+    return (prior, others) if fits and short and prior.child == targets[0] else None
+
+
+def bayes(run: Run, prior: Piece, others: Sequence[Piece], given: Given, wanted: Sequence[States]) -> Steps:
+    board, (target,) = run.board, run.working.targets
+    hypotheses = [
+        Hypothesis(
+            states,
+            run.cell(prior.given.table, states),
+            math.prod((run.cell(piece.given.table, states) for piece in others), start=Fraction(1)),
+        )
+        for states in board.assignments([target])
+    ]
+    learned = any(
+        piece.child in board.network.counts or (piece.soft and piece.soft.feature) for piece in others
+    )
+    tabular = learned or len(hypotheses) > 2
+    first = board.name(target) if tabular else board.assigned(_focus(board, wanted))
+    numerator = beside([given.likelihood(first), given.prior(first)])
+    yield say(_("By Bayes' rule:"))
+    yield equation(given.posterior(first), Ratio(numerator, given.joint()))
+    if len(others) > 1 or run.evidence.likelihoods:
+        yield from _likelihoods(run, others, given, hypotheses)
+    if tabular:
+        yield say(_("Multiply each prior by its likelihood, then scale the products to add up to 1."))
+        priors = [run.number(prior, hypothesis.states) for hypothesis in hypotheses]
+        yield from hypothesis_table(board, hypotheses, priors, given.joint(), wanted)
+    else:
+        yield from _two_hypotheses(board, hypotheses, given, wanted)
+    if not learned and not run.evidence.likelihoods:
+        yield from _frequencies(board, hypotheses, given, wanted)
+
+
+def _focus(board: Board, wanted: Sequence[States]) -> States:
+    """The state that was asked about; of a whole distribution, the true one."""
+    (variable,) = wanted[0]
+    return wanted[0] if len(wanted) == 1 else {variable: board.variables[variable].true_state or 0}
+
+
+def _likelihoods(run: Run, others: Sequence[Piece], given: Given, hypotheses: Sequence[Hypothesis]) -> Steps:
+    board, (target,) = run.board, run.working.targets
+    if len(others) > 1:
+        if all(piece.given.family == (target, piece.child) or piece.soft for piece in others):
+            sentence = _("The observations are conditionally independent given {variable}, so they multiply.")
+        else:
+            sentence = _("By the chain rule, the likelihood given {variable} is a product.")
+        yield say(sentence, variable=board.name(target))
+    yield equation(given.likelihood(board.name(target)), beside(run.symbol(piece, {}) for piece in others))
+    for states, _prior, likelihood in hypotheses:
+        numbers = times(run.number(piece, states) for piece in others)
+        yield equation(given.likelihood(board.assigned(states)), numbers, Number(likelihood))
+
+
+def _two_hypotheses(
+    board: Board, hypotheses: Sequence[Hypothesis], given: Given, wanted: Sequence[States]
+) -> Steps:
+    ordered = sorted(hypotheses, key=lambda hypothesis: hypothesis.states != _focus(board, wanted))
+    names = [board.assigned(hypothesis.states) for hypothesis in ordered]
+    total = sum((hypothesis.product for hypothesis in ordered), Fraction(0))
+    yield say(_("The denominator is the total probability of the evidence:"))
+    yield equation(
+        given.joint(),
+        plus(beside([given.likelihood(name), given.prior(name)]) for name in names),
+        plus(times([Number(h.likelihood), Number(h.prior)]) for h in ordered),
+        plus(Number(h.product) for h in ordered),
+        Number(total),
+    )
+    yield say(_("Then divide:"))
+    for name, h in zip(names, ordered, strict=True):
+        if h.states in wanted:
+            share = Ratio(Number(h.product), Number(total))
+            yield equation(given.posterior(name), share, *result(h.product / total))
+
+
+def hypothesis_table(
+    board: Board,
+    hypotheses: Sequence[Hypothesis],
+    priors: Sequence[Formula],
+    total_symbol: Formula,
+    wanted: Sequence[States],
+) -> Steps:
+    variables = list(hypotheses[0].states)
+    total = sum((hypothesis.product for hypothesis in hypotheses), Fraction(0))
+    rows = tuple(
+        (
+            *board.labels(variables, h.states),
+            prior,
+            Number(h.likelihood),
+            Number(h.product),
+            Number(h.product / total, "result"),
+        )
+        for h, prior in zip(hypotheses, priors, strict=True)
+    )
+    head: tuple[Cell, ...] = (
+        *map(board.name, variables),
+        _("Prior"),
+        _("Likelihood"),
+        _("Product"),
+        _("Posterior"),
+    )
+    foot: tuple[Cell, ...] = (_("Total"), *[""] * (len(variables) + 1), Number(total), ONE)
+    yield Table(head, rows, foot, _marked(hypotheses, wanted))
+    products = plus(Number(hypothesis.product) for hypothesis in hypotheses)
+    yield equation(total_symbol, products, Number(total))
+    yield from alpha(total_symbol, total)
+
+
+def alpha(total_symbol: Formula, total: Fraction) -> Steps:
+    yield say(_("Each posterior is its product times the normalising constant {alpha}:"), alpha=ALPHA)
+    yield equation(ALPHA, Ratio(ONE, total_symbol), Ratio(ONE, Number(total)), Number(1 / total, "result"))
+
+
+def _marked(hypotheses: Sequence[Hypothesis], wanted: Sequence[States]) -> frozenset[int]:
+    asked = frozenset(place for place, hypothesis in enumerate(hypotheses) if hypothesis.states in wanted)
+    return asked if len(asked) < len(hypotheses) else frozenset()
+
+
+def _frequencies(
+    board: Board, hypotheses: Sequence[Hypothesis], given: Given, wanted: Sequence[States]
+) -> Steps:
+    shares = [share for h in hypotheses for share in (h.prior, h.product) if share]
+    whole = [
+        n for n in _CROWDS if n <= _WHOLE_CROWD and all((n * share).denominator == 1 for share in shares)
+    ]
+    crowd = next(iter(whole + [n for n in _CROWDS if n * min(shares) >= 100]), None)
+    if crowd is None:
+        return
+    cases = [(round_half_up(crowd * h.prior, 0), round_half_up(crowd * h.product, 0)) for h in hypotheses]
+    (variable,), (seen,) = hypotheses[0].states, given.seen
+    yield heading(_("The same in natural frequencies"))
+    if whole:
+        yield say(_("Of {crowd} cases, expect:"), crowd=count(crowd))
+    else:
+        yield say(_("Of {crowd} cases, expect roughly:"), crowd=count(crowd))
+    everyone, matching = (sum(column, Fraction(0)) for column in zip(*cases, strict=True))
+    yield Table(
+        (board.name(variable), _("Cases"), say(_("Of these, with {evidence}"), evidence=seen)),
+        tuple(
+            (*board.labels([variable], h.states), *map(count, c))
+            for h, c in zip(hypotheses, cases, strict=True)
+        ),
+        (_("Total"), count(everyone), count(matching)),
+    )
+    focus = _focus(board, wanted)
+    yield say(
+        _("So of the {matching} cases with {evidence}, {some} have {hypothesis}."),
+        matching=count(matching),
+        evidence=seen,
+        some=count(cases[focus[variable]][1]),
+        hypothesis=board.assigned(focus),
+    )

@@ -1,0 +1,202 @@
+"""What every form needs: the model, the engine, and how both are written in symbols."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+from ppl import inference, limits
+from ppl.explain.document import Block, say
+from ppl.explain.formula import (
+    Formula,
+    Name,
+    Number,
+    Sign,
+    Symbol,
+    applied,
+    arithmetic,
+    enclosed,
+    joined,
+    row,
+    shortened,
+)
+from ppl.i18n import _
+from ppl.inference.options import Options
+from ppl.model.answers import Answer
+from ppl.model.events import And, Comparison, Event, Evidence, InStates, Likelihood, Not, Or, Term, conjuncts
+from ppl.model.network import Network
+from ppl.model.notation import spell_evidence
+from ppl.model.questions import Question
+from ppl.model.variable import Variable
+
+States = Mapping[int, int]
+Steps = Iterator[Block]
+
+_RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥"}
+_LONGEST_EVIDENCE = 24  # characters; several pieces longer than this are called e
+
+
+class Given(NamedTuple):
+    """Evidence in symbols. What was `fixed` by do() or a decision always stays right of the bar."""
+
+    seen: tuple[Formula, ...]
+    fixed: tuple[Formula, ...]
+    legend: tuple[Block, ...]  # what e stands for
+    letter: str  # P, or w where undirected factors give weights that do not add up to 1
+
+    @property
+    def pieces(self) -> tuple[Formula, ...]:
+        return self.seen + self.fixed
+
+    def posterior(self, *arguments: Formula) -> Formula:
+        return applied("P", arguments, self.pieces)
+
+    def joint(self, *arguments: Formula) -> Formula:
+        return applied(self.letter, arguments + self.seen, self.fixed)
+
+    def prior(self, *arguments: Formula) -> Formula:
+        return applied("P", arguments, self.fixed)
+
+    def likelihood(self, *hypothesis: Formula) -> Formula:
+        return applied("P", self.seen, hypothesis + self.fixed)
+
+
+class Board(NamedTuple):
+    network: Network
+    options: Options
+    variables: tuple[Variable, ...]  # the network's, then any helpers of a run
+
+    @property
+    def method_is_free(self) -> bool:
+        """Nobody asked for a certain way of working, so the shortest may be shown."""
+        return self.options.prune and not self.options.method and not self.options.order
+
+    def solve(self, question: Question) -> Answer:
+        return inference.solve(self.network, question, self.options._replace(method=None, order=()))
+
+    def value(self, question: Question) -> Fraction:
+        return Fraction(self.solve(question).value)
+
+    def cells(self, variables: Iterable[int]) -> int:
+        return math.prod(len(self.variables[variable].states) for variable in variables)
+
+    def assignments(self, variables: Sequence[int]) -> Iterator[dict[int, int]]:
+        """In the order of a table's cells."""
+        for states in product(*(range(len(self.variables[v].states)) for v in variables)):
+            yield dict(zip(variables, states, strict=True))
+
+    def place(self, scope: Iterable[int], states: States) -> int:
+        """Where these states stand among the cells of a table."""
+        place = 0
+        for variable in scope:
+            place = place * len(self.variables[variable].states) + states[variable]
+        return place
+
+    def entries(self, variables: Sequence[int], answer: Answer) -> list[tuple[dict[int, int], Fraction]]:
+        """The cells of a distribution over `variables`."""
+        values = [answer.value]
+        for variable in variables:
+            values = [part[state] for part in values for state in self.variables[variable].states]
+        return list(zip(self.assignments(variables), values, strict=True))
+
+    def name(self, variable: int) -> Name:
+        return Name(self.variables[variable].name)
+
+    def names(self, variables: Iterable[int]) -> Formula:
+        return shortened(map(self.name, variables))
+
+    def state(self, variable: int, state: int) -> Name:
+        return Name(self.variables[variable].states[state])
+
+    def labels(self, variables: Iterable[int], states: States) -> list[Formula]:
+        """The first cells of a table's row."""
+        return [self.state(variable, states[variable]) for variable in variables]
+
+    def has(self, variable: int, state: int) -> Formula:
+        return row(self.name(variable), Sign("="), self.state(variable, state))
+
+    def mention(self, variables: Iterable[int], states: States) -> list[Formula]:
+        """`X=x` where the state is known, else `X`."""
+        return [self.has(v, states[v]) if v in states else self.name(v) for v in variables]
+
+    def assigned(self, states: States) -> Formula:
+        return shortened(self.mention(states, states))
+
+    def conditional(self, family: Sequence[int], states: States) -> Formula:
+        """`P(child | parents)`."""
+        *parents, child = self.mention(family, states)
+        return applied("P", [child], [shortened(parents)] if parents else [])
+
+    def term(self, term: Term) -> Formula:
+        return arithmetic(term, lambda leaf: self.name(leaf.variable), limits.SOLUTION_ITEMS)
+
+    def event(self, event: Event) -> Formula:
+        """As the argument of P, where a comma means "and"."""
+        return shortened(map(self._event, conjuncts(event)))
+
+    def _event(self, event: Event) -> Formula:
+        def operand(part: Event) -> Formula:
+            return enclosed("()", [self._event(part)]) if isinstance(part, And | Or) else self._event(part)
+
+        match event:
+            case InStates(variable, states) if len(states) == 1:
+                return self.has(variable, *states)
+            case InStates(variable, states):
+                listed = shortened(self.state(variable, state) for state in sorted(states))
+                return row(self.name(variable), Sign("∈", spaced=True), enclosed("{}", [listed]))
+            case Comparison(left, relation, right):
+                return row(self.term(left), Sign(_RELATIONS.get(relation, relation), True), self.term(right))
+            case Not(inner):
+                return row(Sign("¬"), enclosed("()", [self._event(inner)]))
+        return joined("∧" if isinstance(event, And) else "∨", list(map(operand, event.events)))
+
+    def soft(self, soft: Likelihood) -> Formula:
+        if not soft.feature:
+            weights = enclosed("⟨⟩", [shortened(map(Number, soft.weights))])
+            return applied("likelihood", [self.name(soft.variable), weights])
+        name, value = soft.feature
+        text = value if len(value) <= 60 else value[:59] + "…"
+        return row(Name(name), Sign("="), Name(f"“{text}”") if soft.exact else Number(Fraction(value)))
+
+    def given(self, evidence: Evidence, *, spelled_out: bool = False) -> Given:
+        seen: list[Formula] = []
+        fixed = [applied("do", [self.has(*setting)]) for setting in evidence.interventions]
+        for event in dict.fromkeys(conjuncts(And(evidence.events))):
+            chosen = isinstance(event, InStates) and event.variable in self.network.decisions
+            (fixed if chosen else seen).append(self._event(event))
+        seen += map(self.soft, evidence.likelihoods)
+        legend: tuple[Block, ...] = ()
+        if seen and not spelled_out and self._is_long(evidence, len(seen)):
+            e = Symbol("e")
+            legend = (say(_("Write {e} for the evidence: {pieces}."), e=e, pieces=shortened(seen)),)
+            seen = [e]
+        letter = "w" if self.network.potentials else "P"
+        return Given(_at_most_one(seen), _at_most_one(fixed), legend, letter)
+
+    def _is_long(self, evidence: Evidence, pieces: int) -> bool:
+        if pieces > 2 or evidence.likelihoods:
+            return True
+        return len("".join(spell_evidence(Evidence(evidence.events), self.variables))) > _LONGEST_EVIDENCE
+
+
+def _at_most_one(pieces: list[Formula]) -> tuple[Formula, ...]:
+    return (shortened(pieces),) if pieces else ()
+
+
+def plain_states(events: Iterable[Event]) -> dict[int, int] | None:
+    """The states that the events fix, if that is all they say and they agree."""
+    states: dict[int, int] = {}
+    for event in conjuncts(And(tuple(events))):
+        if not isinstance(event, InStates) or len(event.states) != 1:
+            return None
+        (state,) = event.states
+        if states.setdefault(event.variable, state) != state:
+            return None
+    return states
+
+
+def event_of(states: States) -> Event:
+    return And(Evidence.of(states).events)

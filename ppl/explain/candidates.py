@@ -1,0 +1,70 @@
+"""The most probable states: the candidates compared, or elimination with maxima in place of sums."""
+
+from __future__ import annotations
+
+from ppl import limits
+from ppl.explain.board import Board, Steps
+from ppl.explain.document import Table, equation, heading, say
+from ppl.explain.formula import Number, Over, count
+from ppl.explain.probability import derive, posterior, shows_numbers, total_weight
+from ppl.explain.run import start
+from ppl.i18n import _
+from ppl.model.answers import Answer
+from ppl.model.events import Evidence
+from ppl.model.questions import MostProbable, Posterior
+
+_FEW = 16
+
+
+def best_states(board: Board, assignment: dict[str, str]) -> dict[int, int]:
+    index = board.network.index
+    return {
+        index[name]: board.variables[index[name]].states.index(state) for name, state in assignment.items()
+    }
+
+
+def most_probable(board: Board, question: MostProbable, answer: Answer) -> Steps:
+    evidence, given = question.evidence, board.given(question.evidence)
+    observed = evidence.observed()
+    best = {v: state for v, state in best_states(board, answer.value).items() if v not in observed}
+    targets = tuple(best)
+    if not targets:
+        yield say(_("Every variable in question is observed, so there is nothing to choose."))
+        return
+    if len(targets) == 1 or (board.cells(targets) <= _FEW and board.options.method != "elimination"):
+        yield from _compare(board, Posterior(targets, evidence))
+        return
+    yield from given.legend
+    yield say(
+        _(
+            "Normalising does not change which is largest, so maximise the joint probability. Eliminate as "
+            "usual, but keep the largest term, and note where it was, for the variables in question."
+        )
+    )
+    run = start(board, targets, evidence, maximise=True)
+    names = board.names(targets)
+    largest = Over("max", names, given.joint(names))
+    yield from derive(run, [{}], lambda _states: largest)
+    if shows_numbers(run, [{}]):
+        yield say(_("Go back through the steps, and read off the best state at each."))
+    elif not run.hidden and len(board.variables) <= limits.SOLUTION_ROWS:
+        yield heading(_("The probability of the best assignment"))
+        whole = evidence.plus(Evidence.of(best))
+        yield from total_weight(board, whole, given.joint(board.assigned(best)))
+    elif answer.probability is not None:
+        symbol = given._replace(letter="P").joint(board.assigned(best))
+        yield equation(symbol, Number(answer.probability, "result"))
+
+
+def _compare(board: Board, question: Posterior) -> Steps:
+    targets, table = question.variables, board.solve(question)
+    yield from posterior(board, question, table)
+    ranked = sorted(board.entries(targets, table), key=lambda pair: -pair[1])
+    yield heading(_("Compare the candidates"))
+    if len(ranked) > _FEW:
+        yield say(_("The {shown} most probable of {all} entries:"), shown=_FEW, all=count(len(ranked)))
+    yield Table(
+        (*map(board.name, targets), board.given(question.evidence).posterior(board.names(targets))),
+        tuple((*board.labels(targets, states), Number(p, "result")) for states, p in ranked[:_FEW]),
+        marked=frozenset(place for place, (_states, p) in enumerate(ranked[:_FEW]) if p == ranked[0][1]),
+    )

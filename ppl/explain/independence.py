@@ -1,0 +1,111 @@
+"""Independence by the numbers: the joint probability beside the product of its parts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
+
+from ppl import limits
+from ppl.explain.board import Board, Steps, event_of
+from ppl.explain.document import Cell, Table, equation, say
+from ppl.explain.formula import Formula, Number, Sign, applied, beside, count, minus, row, times
+from ppl.i18n import _
+from ppl.model.answers import Answer
+from ppl.model.events import And, Comparison, Event, Evidence, InStates, Not, Or
+from ppl.model.graph import active_path
+from ppl.model.questions import Independent, Probability
+
+_CASES_TRIED = 200
+_NOISE = Fraction(1, 10**9)  # relative, in an answer from floating point
+
+
+class Case(NamedTuple):
+    left: Event
+    right: Event
+    evidence: Evidence
+    condition: dict[int, int]
+    first: Fraction
+    second: Fraction
+    both: Fraction
+
+
+def side_symbol(board: Board, side: tuple[int, ...] | Event) -> Formula:
+    return (
+        board.event(side) if isinstance(side, InStates | Comparison | Not | And | Or) else board.names(side)
+    )
+
+
+def condition_symbols(board: Board, question: Independent) -> list[Formula]:
+    each = [board.names(question.given)] if question.given else []
+    return [*each, *board.given(question.evidence, spelled_out=True).pieces]
+
+
+def independence(board: Board, question: Independent, answer: Answer) -> Steps:
+    left, right = side_symbol(board, question.left), side_symbol(board, question.right)
+    given = condition_symbols(board, question)
+    yield say(_("They are independent if this holds in every case:"))
+    joint, parts = applied("P", [left, right], given), [applied("P", [side], given) for side in (left, right)]
+    yield equation(joint, beside(parts))
+    cases = islice(_cases(board, question), limits.SOLUTION_ITEMS + 1 if answer.value else _CASES_TRIED)
+    if not answer.value:
+        noise = 0 if answer.exact else _NOISE
+        if case := next((c for c in cases if abs(c.both - c.first * c.second) > noise * c.both), None):
+            yield from _counterexample(board, case)
+        else:
+            yield say(_("There are too many cases to list. It fails in at least one."))
+        return
+    shown = list(cases)
+    if len(shown) > limits.SOLUTION_ITEMS:
+        shown = shown[:4]
+        yield say(_("It holds in every case. The first {count}:"), count=count(len(shown)))
+    rows: list[tuple[Cell, ...]] = []
+    for case in shown:
+        label = board.event(And((case.left, case.right, event_of(case.condition))))
+        product = equation(times([Number(case.first), Number(case.second)]), Number(case.first * case.second))
+        rows.append((label, Number(case.both), product))
+    if rows:
+        yield Table((_("Case"), joint, beside(parts)), tuple(rows))
+    if _separated(board, question):
+        yield say(_("The graph alone shows it too: no path between them is active."))
+
+
+def _separated(board: Board, question: Independent) -> bool:
+    left, right = question.left, question.right
+    plain = type(left) is tuple and type(right) is tuple and question.evidence == Evidence()
+    return plain and not active_path(board.network, left, right, question.given)  # type: ignore[arg-type]
+
+
+def _cases(board: Board, question: Independent) -> Iterator[Case]:
+    def events(side: tuple[int, ...] | Event) -> Iterator[Event]:
+        if isinstance(side, InStates | Comparison | Not | And | Or):
+            return iter([side])
+        return map(event_of, board.assignments(side))
+
+    for condition in islice(board.assignments(question.given), _CASES_TRIED):
+        if condition and not board.value(Probability(event_of(condition), question.evidence)):
+            continue
+        evidence = question.evidence.plus(Evidence.of(condition))
+        for left in events(question.left):
+            first = board.value(Probability(left, evidence))
+            for right in events(question.right):
+                second, both = (board.value(Probability(e, evidence)) for e in (right, And((left, right))))
+                yield Case(left, right, evidence, condition, first, second, both)
+
+
+def _counterexample(board: Board, case: Case) -> Steps:
+    given = board.given(case.evidence, spelled_out=True)
+    left, right = board.event(case.left), board.event(case.right)
+    joint, parts = given.posterior(left, right), beside([given.posterior(left), given.posterior(right)])
+    product = case.first * case.second
+    yield say(_("One case where it fails is enough:"))
+    yield equation(joint, Number(case.both))
+    yield equation(parts, times([Number(case.first), Number(case.second)]), Number(product))
+    if abs(case.both - product) * 100 < product:  # the two may print alike
+        yield equation(minus(joint, parts), Number(case.both - product))
+    else:
+        yield say(
+            _("These differ: {inequality}."),
+            inequality=row(Number(case.both), Sign("≠", True), Number(product)),
+        )

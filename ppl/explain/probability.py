@@ -1,0 +1,230 @@
+"""Probabilities and distributions: choose the form that a teacher would."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from ppl import limits
+from ppl.explain import bayes, elimination, enumeration
+from ppl.explain.board import Board, Given, States, Steps, event_of, plain_states
+from ppl.explain.cells import add_cells, find_cells, is_chain
+from ppl.explain.document import Table, equation, heading, say
+from ppl.explain.enumeration import Symbolise
+from ppl.explain.formula import Formula, Number, Ratio, Symbol, plus, result, shortened
+from ppl.explain.run import Run, outline, preface, start
+from ppl.explain.tables import can_read_off, read_off
+from ppl.i18n import _
+from ppl.model.answers import Answer
+from ppl.model.events import Event, Evidence
+from ppl.model.questions import Marginals, Posterior, Probability, Score
+
+_FEW_MARGINALS = 3
+
+
+def derive(run: Run, wanted: Sequence[States], symbol: Symbolise) -> Steps:
+    """How the run got the weight of each `wanted` state of its targets."""
+    if not shows_numbers(run, wanted) and not (run.readable and _eliminates(run)):
+        yield from outline(run)
+        return
+    yield from preface(run, wanted if shows_numbers(run, wanted) else ())
+    if not run.working.order:
+        yield from enumeration.products(run, wanted, symbol)
+    elif _eliminates(run):
+        yield from elimination.eliminations(run, symbol)
+    else:
+        yield from enumeration.sums(run, wanted, symbol)
+
+
+def _eliminates(run: Run) -> bool:
+    maximises = any(step.maximise for step in run.working.eliminations)
+    by_steps = run.working.method == "elimination" or maximises
+    return bool(run.working.order) and by_steps and elimination.can_eliminate(run)
+
+
+def shows_numbers(run: Run, wanted: Sequence[States]) -> bool:
+    if not run.readable or len(wanted) > limits.SOLUTION_ROWS:
+        return False
+    if not run.working.order:
+        return enumeration.can_multiply(run, wanted)
+    if _eliminates(run):
+        return elimination.is_short(run)
+    return run.working.method == "enumeration" and enumeration.can_sum(run)
+
+
+def posterior(board: Board, question: Posterior, answer: Answer) -> Steps:
+    evidence, observed = question.evidence, question.evidence.observed()
+    targets = tuple(variable for variable in question.variables if variable not in observed)
+    if known := {v: observed[v] for v in question.variables if v in observed}:
+        yield say(_("The evidence itself says {states}."), states=board.assigned(known))
+    if targets and board.cells(targets) > limits.SOLUTION_ROWS:
+        yield from outline(start(board, targets, evidence))
+    elif targets:
+        answer = board.solve(Posterior(targets, evidence)) if known else answer
+        entries = board.entries(targets, answer)
+        yield from _shortcut(board, entries, evidence) or _by_engine(board, entries, evidence)
+
+
+def probability(board: Board, question: Probability, answer: Answer) -> Steps:
+    event, evidence, observed = question.event, question.evidence, question.evidence.observed()
+    states = plain_states([event])
+    if not states:
+        yield from _by_cells(board, [event], evidence) or _ratio(board, event, evidence, answer.value)
+        return
+    if known := {variable: observed[variable] for variable in states if variable in observed}:
+        yield say(_("The evidence itself says {states}."), states=board.assigned(known))
+        if known == states or any(states[variable] != state for variable, state in known.items()):
+            return
+        states = {variable: state for variable, state in states.items() if variable not in known}
+    entries = [(states, answer.value)]
+    given = board.given(evidence)
+    if steps := _shortcut(board, entries, evidence):
+        yield from steps
+    elif len(states) == 1 and _normalises(board, given) and board.cells(states) <= limits.SOLUTION_ROWS:
+        yield from _by_engine(board, entries, evidence)
+    else:
+        yield from _ratio(board, event_of(states), evidence, answer.value)
+
+
+def _normalises(board: Board, given: Given) -> bool:
+    return bool(given.seen or board.network.potentials)
+
+
+def _shortcut(board: Board, entries: Sequence[tuple[States, Fraction]], evidence: Evidence) -> Steps | None:
+    """Where the answer is only looked up, or added up from a table."""
+    targets = list(entries[0][0])
+    if not board.method_is_free or max(len(entries), len(targets)) > limits.SOLUTION_ITEMS:
+        return None
+    steps = _by_cells(board, [event_of(states) for states, _value in entries], evidence)
+    if not steps and (evidence != Evidence() or len(targets) == 1) and can_read_off(board, targets, evidence):
+        return read_off(board, entries, evidence)
+    return steps
+
+
+def _by_cells(board: Board, events: Sequence[Event], evidence: Evidence) -> Steps | None:
+    cells = find_cells(board, events, evidence) if board.method_is_free else None
+    if cells is None:
+        return None
+
+    def steps() -> Steps:
+        if not cells.joint and not is_chain(board, cells) and board.cells(cells.variables) <= 8:
+            free = [variable for variable in cells.variables if variable not in cells.background.observed()]
+            table = board.solve(Posterior(tuple(free), cells.background)) if free else None
+            if table:
+                yield from _by_engine(board, board.entries(free, table), cells.background)
+        yield from add_cells(board, cells, events)
+
+    return steps()
+
+
+def _by_engine(board: Board, entries: Sequence[tuple[States, Fraction]], evidence: Evidence) -> Steps:
+    """Every state of the targets with the evidence; then, if there is any, normalise."""
+    targets, wanted = list(entries[0][0]), [states for states, _value in entries]
+    run, given = start(board, targets, evidence), board.given(evidence)
+    every = list(board.assignments(targets))
+    yield from given.legend
+    if run.readable and given.seen and not board.options.method and (parts := bayes.split(run)):
+        yield from preface(run, every)
+        yield from bayes.bayes(run, *parts, given, wanted)
+        return
+
+    def joint(states: States) -> Formula:
+        return given.joint(shortened(board.mention(targets, states)))
+
+    whole = given.joint() if given.seen else Symbol("Z")
+    if _normalises(board, given):
+        yield say(
+            _("Work out the numerator for each state of {variables}, then normalise."),
+            variables=board.names(targets),
+        )
+        yield equation(given.posterior(board.names(targets)), Ratio(joint({}), whole))
+    yield from derive(run, every, joint)
+    if not (_normalises(board, given) and run.readable):
+        return
+    weights = list(map(run.weight, every))
+    total = sum(weights, Fraction(0))
+    yield heading(_("Normalise"))
+    if not shows_numbers(run, every):
+        rows = tuple((*board.labels(targets, s), Number(w)) for s, w in zip(every, weights, strict=True))
+        yield Table((*map(board.name, targets), joint({})), rows)
+    yield equation(whole, plus(map(Number, weights)), Number(total))
+    for states in wanted[: limits.SOLUTION_ITEMS]:
+        share = Ratio(Number(run.weight(states)), Number(total))
+        yield equation(given.posterior(board.assigned(states)), share, *result(run.weight(states) / total))
+
+
+def _ratio(board: Board, event: Event, evidence: Evidence, value: Fraction) -> Steps:
+    """P(event, evidence) / P(evidence), each by a run of its own."""
+    given, name = board.given(evidence), board.event(event)
+    yield from given.legend
+    if not _normalises(board, given):
+        yield from total_weight(board, evidence.given(event), given.joint(name))
+        return
+    whole = given.joint() if given.seen else Symbol("Z")
+    yield say(_("By the definition of conditional probability:"))
+    yield equation(given.posterior(name), Ratio(given.joint(name), whole))
+    yield from _divide(
+        board, (evidence.given(event), given.joint(name)), (evidence, whole), given.posterior(name), value
+    )
+
+
+def _divide(
+    board: Board,
+    above: tuple[Evidence, Formula],
+    below: tuple[Evidence, Formula],
+    name: Formula,
+    value: Fraction,
+) -> Steps:
+    weights = []
+    for title, (evidence, symbol) in ((_("The numerator"), above), (_("The denominator"), below)):
+        yield heading(title)
+        run = start(board, (), evidence)
+        yield from _total(run, symbol)
+        weights += [Number(run.weight({}))] if run.readable else []
+    if len(weights) == 2:
+        yield say(_("Then divide:"))
+        yield equation(name, Ratio(*weights), *result(value))
+
+
+def total_weight(board: Board, evidence: Evidence, symbol: Formula) -> Steps:
+    return _total(start(board, (), evidence), symbol)
+
+
+def _total(run: Run, symbol: Formula) -> Steps:
+    yield from derive(run, [{}], lambda _states: symbol)
+    if run.readable and not shows_numbers(run, [{}]):
+        yield equation(symbol, Number(run.weight({})))
+
+
+def score(board: Board, question: Score, answer: Answer) -> Steps:
+    given, name = board.given(question.evidence), board.event(question.event)
+    both = question.evidence.given(question.event)
+    yield from given.legend
+    yield say(
+        _("The score is the value before normalising, {joint}."), joint=given._replace(letter="P").joint(name)
+    )
+    if board.network.potentials:
+        nothing = Evidence((), both.interventions), Symbol("Z")
+        normalised = given._replace(letter="P").joint(name)
+        yield from _divide(board, (both, given.joint(name)), nothing, normalised, answer.value)
+    else:
+        yield from total_weight(board, both, given.joint(name))
+
+
+def marginals(board: Board, question: Marginals, answer: Answer) -> Steps:
+    variables = [board.network.index[name] for name in answer.value]
+    given = board.given(question.evidence)
+    if len(variables) <= _FEW_MARGINALS:
+        for variable, shares in zip(variables, answer.value.values(), strict=True):
+            yield heading(_("The distribution of {variable}"), variable=board.name(variable))
+            own = Answer("distribution", shares, answer.exact)
+            yield from posterior(board, Posterior((variable,), question.evidence), own)
+        return
+    yield from given.legend
+    yield say(
+        _(
+            "Each variable's distribution is the joint distribution summed over all the others. "
+            "One pass of elimination and one pass back give them all. "
+            "To see the working for one variable, ask for it alone."
+        )
+    )
