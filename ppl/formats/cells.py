@@ -34,6 +34,10 @@ _DATE = re.compile(
 # `="0042"` and `'0042` are how people stop Excel from dropping the zeros.
 _GUARDED = re.compile(r'="([^"]*)"|\'([0-9]+)')
 
+# An East Asian keyboard types digits and signs in their full-width forms.
+_WIDE_NUMBER = re.compile("[０-９．，％＋－／ ]+")
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF20)}
+
 _NUMBER = re.compile(r"([-+−]?)([0-9.,][0-9., \xa0\u202f]{0,400}?)([eE][-+]?[0-9]{1,3})?\s?(%?)")
 _FRACTION = re.compile(r"(-?[0-9]{1,400}) ?/ ?(0*[1-9][0-9]{0,400})")
 _SPELLINGS = {
@@ -54,6 +58,7 @@ def clean(cell: str) -> str:
         return cell
     if not cell.isascii():
         cell = unicodedata.normalize("NFC", cell).replace("\xa0", " ").replace("\u200b", "").strip("\ufeff")
+        cell = cell.translate(_NARROW) if _WIDE_NUMBER.fullmatch(cell) else cell
     cell = cell.strip()
     if cell.startswith(("=", "'")) and (guarded := _GUARDED.fullmatch(cell)):
         return guarded[1] or guarded[2] or ""

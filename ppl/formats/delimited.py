@@ -28,6 +28,7 @@ def read_delimited(source: Source) -> tuple[list[list[str]], str]:
     stated = _STATED.match(source.text)
     delimiter = stated[1] if stated else _delimiter(source)
     grid = list(_records(source, stated.end() if stated else 0, delimiter))
+    grid = [[] if len(row) == 1 and row[0].startswith("```") else row for row in grid]  # pasted from a chat
     check_area(sum(map(any, grid)) * max(map(len, grid), default=0), source.name)
     return grid, delimiter
 

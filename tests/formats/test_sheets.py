@@ -80,6 +80,9 @@ SAVED = {
     "spaces": CLEAN.replace(",", " ,\xa0"),
     "guarded id": CLEAN.replace("0042", '="0042"'),
     "header again": CLEAN.replace("\n42", "\nNIM,Nama,q1\n42"),
+    "units and totals": CLEAN.replace("q1\n", "q1\n,,(poin)\n") + "\nJumlah,,1.75\n,Rata-rata,0.875\n",
+    "fenced": f"```csv\n{CLEAN}```\n",
+    "wide digits": CLEAN.replace("1.5", "１．５"),
     "xlsx": xlsx(TYPED),
     "xlsx with a title": xlsx([["Nilai"], [], *(["", *row] for row in TYPED)], corner=(2, 1)),
     "xlsx behind a cover": xlsx([["Read me"]], TYPED),
@@ -174,6 +177,12 @@ def test_a_thousand_or_a_decimal_is_settled_by_the_sheet_or_refused():
 def test_other_worksheets_are_not_passed_over_in_silence():
     (warning,) = sheet_of(xlsx(TYPED, TYPED)).diagnostics
     assert "Sheet2" in warning.message
+
+
+def test_a_row_of_totals_is_left_out_with_a_note_but_a_level_is_kept():
+    assert [note.message[:5] for note in sheet_of(CLEAN + "Total,,1.75").diagnostics] == ["row 4"]
+    assert len(sheet_of("level,x\nAverage,1\nHigh,0\nAverage,0\n").rows) == 3
+    assert len(sheet_of("level,x\nLow,1\nHigh,0\nAverage,0\n").rows) == 3
 
 
 def test_an_unquoted_decimal_comma_is_refused():
