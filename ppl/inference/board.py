@@ -35,8 +35,11 @@ def work_out(
     scopes = scopes_of(leaves, observed)
     keep, later = ((), [(targets, True)]) if maximise else (targets, [])
     plan = make_plan(graph, scopes, keep, options, later, textbook=True)
-    products = [plan.joined(step.inputs) for step in plan.steps]
-    removed = [sorted(union.difference(step.scope)) for union, step in zip(products, plan.steps, strict=True)]
+    products = [plan.joined(inputs) for inputs, *_rest in plan.steps]
+    removed = [
+        sorted(union.difference(left))
+        for union, left in zip(products, plan.scopes[plan.given :], strict=True)
+    ]
     used = {variable for leaf in leaves for variable in leaf.scope}
     outline = Working(
         variables=tuple(graph.variables),
@@ -52,7 +55,7 @@ def work_out(
         inputs=(),
         eliminations=(),
     )
-    if plan.cost > _READABLE_COST or choose_kernel(plan, leaves, True) is not ExactTable:
+    if plan.cost > _READABLE_COST or choose_kernel(graph, plan, leaves, True) is not ExactTable:
         return outline
     tables = execute(plan, ExactTable, lambda i: ExactTable.load(leaves[i]).restrict(observed), keep_all=True)
 
@@ -65,11 +68,9 @@ def work_out(
     inputs = [Input(leaf.origin, leaf.scope, shown(tables[i], scopes[i])) for i, leaf in enumerate(leaves)]
     eliminations = []
     for step, union, gone, result in zip(plan.steps, products, removed, tables[plan.given :], strict=True):
-        whole = ExactTable.contract([tables[i] for i in step.inputs], union, step.cells, False)
-        left = in_order(step.scope)
-        eliminations.append(
-            Elimination(
-                tuple(gone), step.maximise, tuple(step.inputs), shown(whole, left + gone), shown(result, left)
-            )
-        )
+        factors, scope, cells, maximised = step
+        whole = ExactTable.contract([tables[i] for i in factors], union, cells, False)
+        left = in_order(scope)
+        made = shown(whole, left + gone), shown(result, left)
+        eliminations.append(Elimination(tuple(gone), maximised, tuple(factors), *made))
     return outline._replace(inputs=tuple(inputs), eliminations=tuple(eliminations))

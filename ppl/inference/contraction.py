@@ -5,12 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Sequence
 from itertools import product
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-
-from ppl.inference.plan import SMALL_STEP
 
 Array = NDArray[np.float64]
 Scope = Sequence[int]
@@ -18,61 +16,68 @@ Scope = Sequence[int]
 _BLOCK = 2**16  # cells that stay in the cache
 
 
-def sum_product(
-    arrays: Sequence[Array], scopes: Sequence[Scope], keep: Collection[int], cells: int
-) -> tuple[Scope, Array]:
-    if cells > SMALL_STEP and len(arrays) == 2:
-        return _pair(arrays[0], scopes[0], arrays[1], scopes[1], keep)
-    if cells > SMALL_STEP and len(arrays) == 1:
-        return _sum(arrays[0], scopes[0], keep)
-    return _einsum(arrays, scopes, keep)
+class Named(Protocol):
+    scope: Scope
+    array: Array
 
 
-def _einsum(arrays: Sequence[Array], scopes: Sequence[Scope], keep: Collection[int]) -> tuple[Scope, Array]:
+def einsum(tables: Sequence[Named], keep: Collection[int]) -> tuple[Scope, Array]:
+    """For small tables, where only the number of calls counts."""
     labels: dict[int, int] = {}  # einsum has only 52, so each step numbers its own
     operands: list[Any] = []
-    for array, scope in zip(arrays, scopes, strict=False):
-        operands += array, [labels.setdefault(variable, len(labels)) for variable in scope]
-    kept = [variable for variable in labels if variable in keep]
-    return kept, np.einsum(*operands, [labels[variable] for variable in kept])
+    kept, output = [], []
+    for table in tables:
+        own = []
+        for variable in table.scope:
+            if variable not in labels:
+                if variable in keep:
+                    kept.append(variable)
+                    output.append(len(labels))
+                labels[variable] = len(labels)
+            own.append(labels[variable])
+        operands += table.array, own
+    return kept, np.einsum(*operands, output) if operands else np.ones(())
 
 
-def _fuse(array: Array, scope: Scope, groups: Sequence[Scope]) -> Array:
+def matmul(tables: Sequence[Named], keep: Collection[int]) -> tuple[Scope, Array]:
+    """For one or two large tables: a batch of matrix products."""
+    if len(tables) == 1:
+        return _sum(tables[0].array, tables[0].scope, keep)
+    large, small = tables if tables[0].array.size >= tables[1].array.size else tables[::-1]
+    a_scope, a = _sum(large.array, large.scope, {*keep, *small.scope})
+    b_scope, b = _sum(small.array, small.scope, {*keep, *a_scope})
+    # The larger table's order of axes leads, since moving it costs most.
+    batch, summed, left = _Axes(), _Axes(), _Axes()
+    for variable, size in zip(a_scope, a.shape, strict=True):
+        (left if variable not in b_scope else batch if variable in keep else summed)[variable] = size
+    right = {
+        variable: size for variable, size in zip(b_scope, b.shape, strict=True) if variable not in a_scope
+    }
+    a, b = _fuse(a, a_scope, batch, summed, left), _fuse(b, b_scope, batch, right, summed)
+    kept = batch | right | left
+    return list(kept), (b @ a if summed else b * a).reshape(tuple(kept.values()))
+
+
+_Axes = dict[int, int]  # variable -> size
+
+
+def _fuse(array: Array, scope: Scope, *groups: _Axes) -> Array:
     """One axis for each group of variables."""
-    axes = [[scope.index(variable) for variable in group] for group in groups]
-    shape = array.shape
-    return array.transpose([axis for group in axes for axis in group]).reshape(
-        [math.prod([shape[axis] for axis in group]) for group in axes]
-    )
+    axes, shape = [], []
+    for group in groups:
+        axes += map(scope.index, group)
+        shape.append(math.prod(group.values()))
+    return array.transpose(axes).reshape(shape)
 
 
 def _sum(array: Array, scope: Scope, keep: Collection[int]) -> tuple[Scope, Array]:
-    kept = [variable for variable in scope if variable in keep]
-    if len(kept) == len(scope):
+    if all(map(keep.__contains__, scope)):
         return scope, array
-    matrix = _fuse(array, scope, (kept, [variable for variable in scope if variable not in keep]))
-    shape = [array.shape[scope.index(variable)] for variable in kept]
-    return kept, (matrix @ np.ones(matrix.shape[1])).reshape(shape)
-
-
-def _pair(a: Array, a_scope: Scope, b: Array, b_scope: Scope, keep: Collection[int]) -> tuple[Scope, Array]:
-    """A batch of matrix products. The larger table's order of axes leads, since moving it costs most."""
-    a_scope, a = _sum(a, a_scope, {*keep, *b_scope})
-    b_scope, b = _sum(b, b_scope, {*keep, *a_scope})
-    if a.size < b.size:
-        a, a_scope, b, b_scope = b, b_scope, a, a_scope
-    batch = [v for v in a_scope if v in b_scope and v in keep]
-    summed = [v for v in a_scope if v not in keep]
-    left = [v for v in a_scope if v not in b_scope]
-    right = [v for v in b_scope if v not in a_scope]
-    sizes = dict(zip((*a_scope, *b_scope), a.shape + b.shape, strict=True))
-    if summed:
-        kept = batch + right + left
-        result = _fuse(b, b_scope, (batch, right, summed)) @ _fuse(a, a_scope, (batch, summed, left))
-    else:
-        kept = batch + right + left
-        result = _fuse(b, b_scope, (batch, right, ())) * _fuse(a, a_scope, (batch, (), left))
-    return kept, result.reshape([sizes[variable] for variable in kept])
+    kept, summed = _Axes(), _Axes()
+    for variable, size in zip(scope, array.shape, strict=True):
+        (kept if variable in keep else summed)[variable] = size
+    matrix = _fuse(array, scope, kept, summed)
+    return list(kept), (matrix @ np.ones(matrix.shape[1])).reshape(tuple(kept.values()))
 
 
 def align(array: Array, scope: Scope, axes: Scope) -> Array:
@@ -81,28 +86,16 @@ def align(array: Array, scope: Scope, axes: Scope) -> Array:
     return moved[tuple([slice(None) if variable in scope else None for variable in axes])]
 
 
-def max_product(
-    arrays: Sequence[Array], scopes: Sequence[Scope], keep: Collection[int]
-) -> tuple[Scope, Array]:
-    return _sweep(arrays, scopes, keep, np.multiply, np.maximum)
-
-
-def log_sum_product(
-    arrays: Sequence[Array], scopes: Sequence[Scope], keep: Collection[int], maximise: bool
-) -> tuple[Scope, Array]:
-    return _sweep(arrays, scopes, keep, np.add, np.maximum if maximise else np.logaddexp2)
-
-
-def _sweep(
-    arrays: Sequence[Array], scopes: Sequence[Scope], keep: Collection[int], times: np.ufunc, plus: np.ufunc
+def sweep(
+    tables: Sequence[Named], keep: Collection[int], times: np.ufunc, plus: np.ufunc
 ) -> tuple[Scope, Array]:
     """Any semiring, by broadcasting. A large product is made a part at a time and never held whole."""
-    sizes: dict[int, int] = {}
-    for array, scope in sorted(zip(arrays, scopes, strict=True), key=lambda pair: -pair[0].size):
-        sizes.update(zip(scope, array.shape, strict=True))
+    sizes = _Axes()
+    for table in sorted(tables, key=lambda table: -table.array.size):
+        sizes.update(zip(table.scope, table.array.shape, strict=True))
     kept = [variable for variable in sizes if variable in keep]
     dropped = [variable for variable in sizes if variable not in keep]
-    aligned = [align(array, scope, dropped + kept) for array, scope in zip(arrays, scopes, strict=True)]
+    aligned = [align(table.array, table.scope, dropped + kept) for table in tables]
     looped, cells = 0, math.prod(sizes.values())
     while looped < len(dropped) and cells > _BLOCK:
         cells //= sizes[dropped[looped]]

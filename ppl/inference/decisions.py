@@ -40,7 +40,7 @@ def max_utility(
     seen = [variable for variables, _maximise in timeline for variable in variables]
     leaves = factors_of(graph, unbarren(graph, seen, observed))
     plan = make_plan(graph, scopes_of(leaves, observed), (), options, timeline[::-1])
-    kernel = choose_kernel(plan, leaves, situation.fractions)
+    kernel = choose_kernel(graph, plan, leaves, situation.fractions)
     # Only the outermost sum or maximum can be taken a part at a time.
     outermost, maximise = timeline[0] if timeline else (None, False)
     runs = slices(plan, leaves, observed, kernel, options, outermost)

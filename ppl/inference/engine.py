@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
 def sum_out(situation: Situation, leaves: Sequence[Leaf], keep: Collection[int], options: Options) -> Outcome:
     graph, observed, exact = situation[:3]
     plan = make_plan(graph, scopes_of(leaves, observed), keep, options)
-    kernel = choose_kernel(plan, leaves, situation.fractions)
+    kernel = choose_kernel(graph, plan, leaves, situation.fractions)
     return Outcome(run(plan, leaves, observed, kernel, options)[0], exact and kernel is ExactTable)
 
 
@@ -104,7 +104,7 @@ def marginals(situation: Situation, wanted: Sequence[int], options: Options) -> 
     varying = [variable for variable in wanted if graph.sizes[variable] > 1]
     run_backwards(plan, varying)
     check_work(plan.cost, options)
-    kernel = choose_kernel(plan, leaves, situation.fractions)
+    kernel = choose_kernel(graph, plan, leaves, situation.fractions)
     total, *tables = run(plan, leaves, observed, kernel, options)
     if not total.possible():
         raise ZeroWeight

@@ -13,7 +13,7 @@ from ppl import limits
 from ppl.diagnostics import Diagnostic, LimitError
 from ppl.i18n import _
 from ppl.inference.exact import ExactTable
-from ppl.inference.factor_graph import Leaf
+from ppl.inference.factor_graph import FactorGraph, Leaf
 from ppl.inference.options import Options
 from ppl.inference.plan import Plan
 from ppl.model.arithmetic import NUMBER_BITS
@@ -23,7 +23,7 @@ _EXACT_COST = 1_500_000  # multiplications of small integers; about as long as i
 _EXACT_DECIMALS = 1_500  # cells that were read in bulk, which are slow to turn into fractions
 _LONG_WORK = 300_000_000
 _CELL_BYTES = 8
-_SMALL_PLAN = 100_000  # too few multiplications for memory to matter
+_SMALL_PLAN = 1_000_000  # too few multiplications for memory to matter
 _STEP_OVERHEAD = 10_000  # in multiplications
 
 
@@ -46,7 +46,7 @@ class Table(Protocol):
 Kernel = type[Table]
 
 
-def choose_kernel(plan: Plan, leaves: Sequence[Leaf], exact: bool) -> Kernel:
+def choose_kernel(graph: FactorGraph, plan: Plan, leaves: Sequence[Leaf], exact: bool) -> Kernel:
     """Fractions, if they are wanted and the work is of classroom size."""
     if exact and plan.cost <= _EXACT_COST:
         bulk = sum(len(leaf.cells.written) for leaf in leaves if isinstance(leaf.cells, Decimals))
@@ -55,9 +55,17 @@ def choose_kernel(plan: Plan, leaves: Sequence[Leaf], exact: bool) -> Kernel:
             bits = sum(math.log2(max(table.denominator, max(table.cells))) for table in tables)
             if bits < NUMBER_BITS and plan.cost * (1 + bits / 1000) <= _EXACT_COST:
                 return ExactTable
-    from ppl.inference.floats import FloatTable
+    return float_kernel(graph)
 
-    return FloatTable
+
+def float_kernel(graph: FactorGraph) -> Kernel:
+    if "floats" not in graph.shared:
+        from ppl.inference.floats import FloatTable
+
+        FloatTable.prepare([*graph.tables, *graph.potentials])
+        graph.shared["floats"] = FloatTable
+    kernel: Kernel = graph.shared["floats"]
+    return kernel
 
 
 def execute(
@@ -91,7 +99,9 @@ def execute(
 
 def _releases(plan: Plan) -> dict[int, list[int]]:
     """For a step's result, the tables that are not needed once it is made."""
-    last_use = {table: number for number, step in enumerate(plan.steps, plan.given) for table in step.inputs}
+    last_use = {
+        table: number for number, (inputs, *_rest) in enumerate(plan.steps, plan.given) for table in inputs
+    }
     for output in plan.outputs:
         last_use.pop(output, None)
     releases: dict[int, list[int]] = {}
@@ -104,7 +114,7 @@ def run(
     plan: Plan, leaves: Sequence[Leaf], observed: Mapping[int, int], kernel: Kernel, options: Options
 ) -> list[Table]:
     """The outputs of a plan that only sums."""
-    if plan.cost <= _SMALL_PLAN:
+    if plan.cost <= _SMALL_PLAN and _fits_easily(plan, options):
         tables = execute(plan, kernel, lambda i: kernel.load(leaves[i]).restrict(observed))
         return [tables[output] for output in plan.outputs]
     layouts = [
@@ -154,7 +164,7 @@ def slices(
     count = plan.cells(cut)
     advance = None
     if options.progress and plan.cost > _LONG_WORK:
-        advance = _meter(options.progress, count * sum(step.cells for step in plan.steps))
+        advance = _meter(options.progress, count * sum(cells for _inputs, _scope, cells, _max in plan.steps))
     for states in product(*[range(plan.sizes[variable]) for variable in cut]):
         fixed = dict(zip(cut, states, strict=True))
         known = {**observed, **fixed}
@@ -178,9 +188,9 @@ def peak_cells(plan: Plan, cells: Sequence[int], keep_all: bool = False) -> tupl
     """The most cells held at once if the tables have these sizes, and the tables held at that moment."""
     releases = {} if keep_all else _releases(plan)
     held, peak, moment = 0, 0, 0
-    for number, step in enumerate(plan.steps, plan.given):
+    for number, (inputs, *_rest) in enumerate(plan.steps, plan.given):
         # A step may copy its inputs to reorder their axes, and holds a part beside its result.
-        now = held + 2 * cells[number] + sum([cells[table] for table in step.inputs])
+        now = held + 2 * cells[number] + sum([cells[table] for table in inputs])
         if now > peak:
             peak, moment = now, number
         held += cells[number] - sum([cells[t] for t in releases.get(number, ()) if t >= plan.given])
@@ -188,11 +198,15 @@ def peak_cells(plan: Plan, cells: Sequence[int], keep_all: bool = False) -> tupl
     return peak, set(range(moment + 1)) - gone
 
 
+def _fits_easily(plan: Plan, options: Options) -> bool:
+    return 5 * plan.cost * _CELL_BYTES <= options.max_memory
+
+
 def _variables_to_fix(
     plan: Plan, options: Options, sliceable: Collection[int] | None, keep_all: bool
 ) -> list[int]:
     budget = options.max_memory // _CELL_BYTES
-    if 5 * plan.cost <= budget:
+    if _fits_easily(plan, options):
         return []
     cut: list[int] = []
     cells = list(map(plan.cells, plan.scopes))
@@ -211,7 +225,7 @@ def _variables_to_fix(
         cells = [n // size if variable in scope else n for n, scope in zip(cells, plan.scopes, strict=True)]
     if cut:
         each = sum(
-            plan.cells(plan.joined(step.inputs).difference(cut)) + _STEP_OVERHEAD for step in plan.steps
+            plan.cells(plan.joined(inputs).difference(cut)) + _STEP_OVERHEAD for inputs, *_rest in plan.steps
         )
         if each * plan.cells(cut) > options.max_work:
             raise _too_little_memory(plan, options, keep_all)

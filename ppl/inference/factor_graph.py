@@ -73,14 +73,12 @@ class FactorGraph:
         self.potentials: list[Leaf] = []
         self.decisions = frozenset(network.decisions)
         self.bare: frozenset[int] = frozenset()  # variables that nothing gives numbers
-        self.rank: list[int] = []  # each variable's place in a good order of elimination, once known
-        self.plans_made = 0
+        self.shared: dict[str, Any] = {}  # what was prepared for this graph and all its copies
 
     def copy(self) -> FactorGraph:
         twin = copy.copy(self)
         for name in ("variables", "sizes", "parents", "children", "tables", "potentials"):
             setattr(twin, name, getattr(self, name).copy())
-        twin.rank, twin.plans_made = [], 0
         return twin
 
     def add_variable(self, variable: Variable) -> int:

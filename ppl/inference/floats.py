@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 
 import numpy as np
 
-from ppl.inference.contraction import Array, align, log_sum_product, max_product, sum_product
+from ppl.inference.contraction import Array, align, einsum, matmul, sweep
 from ppl.inference.factor_graph import Function, Leaf
+from ppl.inference.plan import SMALL_STEP
 from ppl.model.factor import Decimals, Ratios
 
 _RANGE = 1000  # floats keep all their digits between 2^-1000 and 2^1000
@@ -40,24 +41,53 @@ class FloatTable:
             array = np.zeros((len(cells.outputs), cells.row))
             array[np.arange(len(array)), cells.outputs] = 1
             return FloatTable(leaf.scope, array.reshape(leaf.shape), 0, math.log2(array.size))
-        table = leaf.floats = (
-            _from_decimals(leaf, cells) if isinstance(cells, Decimals) else _from_ratios(leaf, cells)
+        if isinstance(cells, Decimals):
+            FloatTable.prepare([leaf])
+        else:
+            leaf.floats = _from_ratios(leaf, cells)
+        return FloatTable.load(leaf)
+
+    @staticmethod
+    def prepare(leaves: Iterable[Leaf | None]) -> None:
+        """Load all the tables that were read in bulk, in bulk: one at a time takes five times as long."""
+        fresh = [(leaf, leaf.cells) for leaf in leaves if leaf and isinstance(leaf.cells, Decimals)]
+        if not fresh:
+            return
+        flat = np.concatenate([cells.written for _leaf, cells in fresh], dtype=np.float64)
+        lengths = np.array([len(cells.written) for _leaf, cells in fresh])
+        rows = np.array([cells.row for _leaf, cells in fresh])
+        runs = np.where(rows, rows, lengths)
+        widths = runs.repeat(lengths // runs)
+        totals = np.add.reduceat(
+            np.where(rows.repeat(lengths), flat, 0) if not rows.all() else flat, widths.cumsum() - widths
         )
-        return table
+        flat /= np.where(totals, totals, 1).repeat(widths)
+        ends = lengths.cumsum()
+        lows = np.minimum.reduceat(np.where(flat, flat, 1), ends - lengths)
+        highs = np.maximum(np.maximum.reduceat(flat, ends - lengths), 1)
+        spreads = np.maximum(-np.log2(lows), np.log2(highs) + np.log2(lengths))
+        start = 0
+        for (leaf, _cells), end, spread in zip(fresh, ends.tolist(), spreads.tolist(), strict=True):
+            leaf.floats = FloatTable(leaf.scope, flat[start:end].reshape(leaf.shape), 0, spread)
+            start = end
 
     def restrict(self, states: Mapping[int, int]) -> FloatTable:
-        scope = [variable for variable in self.scope if variable not in states]
-        if len(scope) == len(self.scope):
+        for variable in self.scope:
+            if variable in states:
+                break
+        else:
             return self
-        index = tuple([states.get(variable, _ALL) for variable in self.scope])
-        return FloatTable(scope, self.array[index], self.shift, self.spread)
+        scope, index = [], []
+        for variable in self.scope:
+            index.append(state := states.get(variable, _ALL))
+            if state is _ALL:
+                scope.append(variable)
+        return FloatTable(scope, self.array[tuple(index)], self.shift, self.spread)
 
     @staticmethod
     def contract(
         tables: Sequence[FloatTable], scope: Collection[int], cells: int, maximise: bool
     ) -> FloatTable:
-        if not tables:
-            return FloatTable((), np.ones(()), 0, 0)
         shift, spread = 0, 0.0
         for table in tables:
             shift += table.shift
@@ -65,15 +95,17 @@ class FloatTable:
         if spread > _RANGE:
             tables = _tightened(tables)
             shift, spread = sum(t.shift for t in tables), sum(t.spread for t in tables)
-        if spread > _RANGE:
-            kept, logs = log_sum_product(
-                [t.logs() for t in tables], [t.scope for t in tables], scope, maximise
-            )
-            return from_logs(kept, logs, shift)
-        arrays, scopes = [table.array for table in tables], [table.scope for table in tables]
-        kept, array = (
-            max_product(arrays, scopes, scope) if maximise else sum_product(arrays, scopes, scope, cells)
-        )
+            if spread > _RANGE:
+                logs = [FloatTable(table.scope, table.logs(), 0, _LOGS) for table in tables]
+                return from_logs(
+                    *sweep(logs, scope, np.add, np.maximum if maximise else np.logaddexp2), shift
+                )
+        if maximise:
+            kept, array = sweep(tables, scope, np.multiply, np.maximum)
+        elif cells <= SMALL_STEP or len(tables) > 2:
+            kept, array = einsum(tables, scope)
+        else:
+            kept, array = matmul(tables, scope)
         return FloatTable(kept, array, shift, spread)
 
     def logs(self) -> Array:
@@ -112,14 +144,6 @@ def _power_of_two(power: float) -> Fraction:
         return Fraction(0)
     whole, part = divmod(power, 1)
     return Fraction(2**part) * Fraction(2) ** int(whole)
-
-
-def _from_decimals(leaf: Leaf, cells: Decimals) -> FloatTable:
-    array = np.asarray(cells.written, dtype=np.float64)
-    if cells.row:
-        rows = array.reshape(-1, cells.row)
-        array = rows / rows.dot(np.ones(cells.row))[:, None]
-    return _measured(leaf.scope, array.reshape(leaf.shape), 0)
 
 
 def _from_ratios(leaf: Leaf, cells: Ratios) -> FloatTable:

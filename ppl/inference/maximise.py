@@ -32,7 +32,7 @@ def most_probable(situation: Situation, targets: Sequence[int], options: Options
     leaves = needed_factors(situation, targets, options)
     maximised = _with_determined(graph, {*targets, *observed}).difference(observed)
     plan = make_plan(graph, scopes_of(leaves, observed), (), options, [(maximised, True)], uses=3)
-    kernel = choose_kernel(plan, leaves, situation.fractions)
+    kernel = choose_kernel(graph, plan, leaves, situation.fractions)
     slack = 0 if kernel is ExactTable else ROUNDING
     most = max(2, min(limits.TIES + 1, limits.TIED_STATES // max(len(targets), 1)))
     top = Fraction(0)
@@ -63,15 +63,15 @@ def _walk_back(
 ) -> list[dict[int, int]]:
     """Up to `most` best assignments. Each step, last first, picks its variables given those picked so far."""
     found = [known]
-    for step in reversed(plan.steps):
-        if not step.maximise:
+    for inputs, scope, _cells, maximise in reversed(plan.steps):
+        if not maximise:
             continue
-        picked = plan.joined(step.inputs).difference(step.scope)
+        picked = plan.joined(inputs).difference(scope)
         choices: dict[tuple[int, ...], list[dict[int, int]]] = {}
         for states in list(found):
-            context = tuple([states[variable] for variable in step.scope])
+            context = tuple([states[variable] for variable in scope])
             if context not in choices:
-                parts = [tables[table].restrict(states) for table in step.inputs]
+                parts = [tables[table].restrict(states) for table in inputs]
                 own = kernel.contract(parts, picked, plan.cells(picked), False)
                 choices[context] = [dict(zip(own.scope, best, strict=True)) for best in own.best()[:most]]
             first, *others = choices[context]

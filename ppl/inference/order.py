@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-import math
 import random
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from heapq import heapify, heappop, heappush
+from heapq import heappop, heappush
+from math import prod
 from typing import NamedTuple
 
-Neighbours = dict[int, set[int]]
-Score = Callable[[Neighbours, Sequence[int], int], float]
+Neighbours = dict[int, set[int]]  # each variable is among its own
+Size = Callable[[int], int]
+Score = Callable[[Neighbours, Size, set[int]], float]
 
-# Scoring one variable's fill takes about as long as this many multiplications.
-_SCORING_COST = 5_000
-_MOST_SCORINGS = 600_000  # a few seconds
-_HOPELESS = 2.0**60  # cells; no plan with such a table is ever run
+_SCORING_COST = 10_000  # multiplications that must be at stake to pay for scoring one variable's fill
+_MOST_SCORINGS = 500_000  # a few seconds
+_HARMLESS = 512  # cells
+_HOPELESS = 2**60  # cells; no plan with such a table is ever run
 
 
 class Ordering(NamedTuple):
     variables: list[int]  # incomplete if the cost is hopeless
-    cost: float  # the cells of all products
+    cost: int  # the cells of all products
     scorings: int
 
 
@@ -31,86 +32,119 @@ def interaction_graph(scopes: Iterable[Collection[int]]) -> Neighbours:
                 graph[variable].update(scope)
             else:
                 graph[variable] = set(scope)
-    for variable, neighbours in graph.items():
-        neighbours.discard(variable)
     return graph
 
 
 def find_order(
-    scopes: Sequence[Collection[int]], sizes: Sequence[int], stages: Mapping[int, int], uses: float = 1
+    graph: Neighbours, sizes: Sequence[int], stages: Mapping[int, int], uses: float = 1
 ) -> Ordering:
-    """Order the variables of `stages`, lower stages first. The plan's cost is paid `uses` times."""
-    graph = interaction_graph(scopes)
-    best = greedy(graph, sizes, stages, _min_size)
-    spent = 0
-    rng = None
+    """Order the variables of `stages`, lower stages first, for a plan whose cost is paid `uses` times.
+
+    The cost leaves out the cheap fringe of the graph. Uses up `graph`.
+    """
+    size = sizes.__getitem__
+    fringe = _peel(graph, size, stages)
+    if len(fringe) == len(stages):
+        return Ordering(fringe, 0, 0)
+    best = _greedy(graph, size, stages, _min_size)
+    spent, rng = best.scorings, None
     for attempt in range(100):
-        # The next attempt, and all so far, must cost well under what they might save.
-        spent += best.scorings
-        if best.cost * uses < 2 * spent * _SCORING_COST or spent > _MOST_SCORINGS:
+        if best.cost * uses < spent * _SCORING_COST or spent > _MOST_SCORINGS:
             break
         if attempt == 2:
             rng = random.Random(0)
-        score = (_weighted_fill, _min_fill)[attempt % 2]
-        other = greedy(interaction_graph(scopes), sizes, stages, score, best.cost, rng)
-        best = other if other.cost < best.cost else best._replace(scorings=other.scorings)
+        other = _greedy(graph, size, stages, _min_fill if attempt % 2 else _weighted_fill, best.cost, rng)
+        best = other if other.cost < best.cost else best
+        # Each further attempt is less likely to win, so it needs more at stake.
+        spent += other.scorings * 2
         if attempt > 2 and best.cost >= _HOPELESS:
             break
-    return best
+    return best._replace(variables=fringe + best.variables)
 
 
-def _min_size(graph: Neighbours, sizes: Sequence[int], variable: int) -> float:
-    return math.prod([sizes[other] for other in graph[variable]])
+def _remove(graph: Neighbours, variable: int) -> set[int]:
+    near = graph.pop(variable)
+    near.remove(variable)
+    for other in near:
+        theirs = graph[other]
+        theirs |= near
+        theirs.remove(variable)
+    return near
 
 
-def _min_fill(graph: Neighbours, sizes: Sequence[int], variable: int) -> float:
-    near = graph[variable]
-    return sum([len(near - graph[other]) for other in near]) - len(near)
+def _peel(graph: Neighbours, size: Size, stages: Mapping[int, int]) -> list[int]:
+    """Eliminate what needs no scoring: the ends of chains, and links between two neighbours.
+
+    Neither makes any other variable's neighbourhood larger. Most of a sparse network goes this way.
+    """
+    first = min(stages.values(), default=0)
+    order = []
+    for most in (2, 3):
+        stack = [variable for variable, near in graph.items() if len(near) <= most]
+        while stack:
+            variable = stack.pop()
+            near = graph.get(variable)
+            if not near or len(near) > most or stages.get(variable) != first:
+                continue
+            if len(near) == 3:
+                a, b = near - {variable}
+                if b not in graph[a] and size(a) * size(b) * size(variable) > _HARMLESS:
+                    continue
+            order.append(variable)
+            stack += _remove(graph, variable)
+    return order
 
 
-def _weighted_fill(graph: Neighbours, sizes: Sequence[int], variable: int) -> float:
-    near, size = graph[variable], sizes.__getitem__
-    return sum([size(other) * (sum(map(size, near - graph[other])) - size(other)) for other in near])
+def _min_size(graph: Neighbours, size: Size, near: set[int]) -> float:
+    return prod(map(size, near))
 
 
-def greedy(
+def _min_fill(graph: Neighbours, size: Size, near: set[int]) -> float:
+    return sum([len(near - graph[other]) for other in near])
+
+
+def _weighted_fill(graph: Neighbours, size: Size, near: set[int]) -> float:
+    fill = 0
+    for other in near:
+        if missing := near - graph[other]:
+            fill += size(other) * sum(map(size, missing))
+    return fill
+
+
+def _greedy(
     graph: Neighbours,
-    sizes: Sequence[int],
+    size: Size,
     stages: Mapping[int, int],
-    score: Score = _min_size,
-    ceiling: float = _HOPELESS,
+    score: Score,
+    ceiling: int = _HOPELESS,
     rng: random.Random | None = None,
 ) -> Ordering:
-    """Always eliminate the variable that scores lowest; give up at `ceiling`. Uses up `graph`."""
-
-    def entry(variable: int) -> tuple[int, float, int]:
-        # A hub is rescored often, and is hopeless by any score.
-        value = score(graph, sizes, variable) if len(graph[variable]) < 60 else _HOPELESS
-        return stages[variable], value * rng.uniform(1, 1.5) if rng else value, variable
-
-    current = {variable: entry(variable) for variable in graph if variable in stages}
-    heap = list(current.values())
-    heapify(heap)
-    order, cost, scorings = [], 0.0, len(heap)
+    """Always eliminate the variable that scores lowest; give up at `ceiling`."""
+    graph = {variable: near.copy() for variable, near in graph.items()}
+    current: dict[int, tuple[int, float, int] | None] = {v: None for v in graph if v in stages}
+    heap: list[tuple[int, float, int]] = []
+    order: list[int] = []
+    cost = scorings = 0
+    changed: Collection[int] = list(current)
     while current:
-        top = heappop(heap)
-        variable = top[2]
-        if current.get(variable) is not top:
-            continue
-        del current[variable]
-        near = graph.pop(variable)
-        cost += min(sizes[variable] * math.prod([sizes[other] for other in near]), _HOPELESS)
+        for variable in changed:
+            if variable in current:
+                near = graph[variable]
+                # A hub is rescored often, and is hopeless by any score.
+                value = score(graph, size, near) if len(near) < 60 else _HOPELESS
+                current[variable] = entry = (
+                    stages[variable],
+                    value * (1 + rng.random() / 2) if rng else value,
+                    variable,
+                )
+                heappush(heap, entry)
+        scorings += len(changed)
+        while current.get((entry := heappop(heap))[2]) is not entry:
+            pass
+        del current[variable := entry[2]]
+        cost += prod(map(size, graph[variable]))
         if cost >= ceiling:
             break
         order.append(variable)
-        for other in near:
-            theirs = graph[other]
-            theirs |= near
-            theirs.discard(other)
-            theirs.discard(variable)
-        for other in near:
-            if other in current:
-                current[other] = fresh = entry(other)
-                heappush(heap, fresh)
-        scorings += len(near)
+        changed = _remove(graph, variable)
     return Ordering(order, cost, scorings)

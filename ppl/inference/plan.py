@@ -5,20 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
-from typing import NamedTuple
 
 # Up to here the time goes to Python, not to arithmetic, so one step may take several factors.
 SMALL_STEP = 1024
 MOST_INPUTS = 6
+_TINY_STEP = 200  # two steps are made one, if that has no more cells than this
 
 
-class Step(NamedTuple):
-    """Multiply the tables `inputs`, then sum or maximise out every variable that is not in `scope`."""
-
-    inputs: Sequence[int]
-    scope: Collection[int]
-    cells: int  # of the product
-    maximise: bool = False
+# Multiply some tables, then drop every variable that is not in a scope. With it go the cells of the product,
+# and whether to maximise in place of summing. It is a bare tuple, since a query makes hundreds.
+Step = tuple[Sequence[int], Collection[int], int, bool]
 
 
 class Plan:
@@ -42,7 +38,7 @@ class Plan:
         return union
 
     def add_whole(self, inputs: Sequence[int], scope: Collection[int], cells: int, maximise: bool) -> int:
-        self.steps.append(Step(inputs, scope, cells, maximise))
+        self.steps.append((inputs, scope, cells, maximise))
         self.scopes.append(scope)
         self.cost += cells * (len(inputs) - 1 or 1)
         return len(self.scopes) - 1
@@ -81,61 +77,55 @@ class Plan:
         return min(combinations(pending, 2), key=lambda pair: self.cells(self.joined(pair)))
 
 
-def eliminate(
-    plan: Plan,
-    groups: Sequence[Sequence[int]],
-    maximised: Collection[int] = (),
-    *,
-    textbook: bool = False,
-    ceiling: float = math.inf,
-) -> bool:
-    """Bucket elimination, of one group of variables per step. False if the cost passes `ceiling`.
+def eliminate(plan: Plan, order: Sequence[int], maximised: Collection[int], textbook: bool) -> None:
+    """Variable elimination: each table waits in the bucket of the first of its variables to go.
 
-    Variable elimination has one variable in each group, and enumeration has all of them in one.
     With `textbook`, each bucket is one step, as on the board.
     """
-    last = len(groups)
-    rank = {variable: place for place, group in enumerate(groups) for variable in group}
+    last = len(order)
+    rank = dict(zip(order, range(last), strict=True)).get
     buckets: list[list[int]] = [[] for _ in range(last + 1)]
-    scopes, steps, size = plan.scopes, plan.steps, plan.sizes.__getitem__
+    scopes, steps, given, size = plan.scopes, plan.steps, plan.given, plan.sizes.__getitem__
     add = plan.add_whole if textbook else plan.add
-
-    def place(table: int) -> None:
-        first = last
-        for variable in scopes[table]:
-            if (at := rank.get(variable, last)) < first:
-                first = at
-        buckets[first].append(table)
-
-    for table in range(plan.given):
-        place(table)
-    for group, bucket in zip(groups, buckets, strict=False):
-        if not bucket:
-            continue
+    unplaced: Iterable[int] = range(given)
+    dropped = 0  # the assignments that the latest step summed over, if it is small enough to be extended
+    for place, bucket in enumerate(buckets):
+        for table in unplaced:
+            first = last
+            for variable in scopes[table]:
+                if (at := rank(variable, last)) < first:
+                    first = at
+            buckets[first].append(table)
         union: set[int] = set()
         for table in bucket:
             union.update(scopes[table])
         cells = math.prod(map(size, union))
-        union.difference_update(group)
-        maximise = group[0] in maximised
-        made_by = bucket[0] - plan.given
-        if len(bucket) == 1 and made_by >= 0 and not textbook and steps[made_by].maximise == maximise:
-            # The step that made this table can drop the variable too, and never store the larger one.
-            steps[made_by] = Step(steps[made_by].inputs, union, steps[made_by].cells, maximise)
-            scopes[bucket[0]] = union
-            place(bucket[0])
-        elif plan.cost + cells > ceiling:
-            plan.cost += cells
-            return False
-        else:
-            place(add(bucket, union, cells, maximise))
-    rest = buckets[last]
-    if len(rest) == 1 and not textbook:
-        plan.outputs = rest
-    else:
-        union = plan.joined(rest)
-        plan.outputs = [add(rest, union, plan.cells(union), False)]
-    return plan.cost <= ceiling
+        if place == last:
+            plan.outputs = bucket if len(bucket) == 1 and not textbook else [add(bucket, union, cells, False)]
+            return
+        variable = order[place]
+        union.remove(variable)
+        maximise = variable in maximised
+        newest = bucket[-1]
+        if newest >= given and not textbook and steps[newest - given][3] == maximise:
+            inputs, _scope, their_cells, _maximise = steps[newest - given]
+            if len(bucket) == 1:
+                # The step that made this table can drop the variable too, and never store the larger one.
+                steps[newest - given], scopes[newest] = (inputs, union, their_cells, maximise), union
+                unplaced, dropped = bucket, dropped * size(variable) * (newest == len(scopes) - 1)
+                continue
+            if (
+                0 < cells * dropped <= _TINY_STEP
+                and newest == len(scopes) - 1
+                and len(bucket) + len(inputs) <= MOST_INPUTS + 1
+            ):
+                del steps[-1], scopes[-1]
+                bucket[-1:] = inputs
+                unplaced = (plan.add_whole(bucket, union, cells * dropped, maximise),)
+                dropped *= size(variable)
+                continue
+        unplaced = (add(bucket, union, cells, maximise),)
+        dropped = size(variable)
 
 
 def run_backwards(plan: Plan, wanted: Sequence[int]) -> None:
@@ -158,7 +148,7 @@ def run_backwards(plan: Plan, wanted: Sequence[int]) -> None:
                     sources[variable] = source
     needed = {sources[variable][1] for variable in wanted}
     for number, step in enumerate(steps, given):
-        if not needed.isdisjoint(step.inputs):
+        if not needed.isdisjoint(step[0]):
             needed.add(number)
 
     outside: dict[int, list[int]] = {plan.outputs[0]: []}

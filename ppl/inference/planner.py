@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 
 from ppl.diagnostics import Diagnostic, LimitError
 from ppl.i18n import _
 from ppl.inference.factor_graph import FactorGraph, Leaf
 from ppl.inference.options import Options
-from ppl.inference.order import find_order, greedy, interaction_graph
+from ppl.inference.order import find_order, interaction_graph
 from ppl.inference.plan import Plan, eliminate
 from ppl.numerals import magnitude
 
 # A stage is some variables, and whether they are maximised.
 Stage = tuple[Collection[int], bool]
 
-# Below this many multiplications a variable, no search for an order pays for itself.
-_CHEAP = 1_500
 
-
-def scopes_of(leaves: Sequence[Leaf], observed: Collection[int]) -> list[list[int]]:
-    return [[variable for variable in leaf.scope if variable not in observed] for leaf in leaves]
+def scopes_of(leaves: Sequence[Leaf], observed: Mapping[int, object]) -> list[Sequence[int]]:
+    untouched = observed.keys().isdisjoint
+    return [
+        leaf.scope
+        if untouched(leaf.scope)
+        else [variable for variable in leaf.scope if variable not in observed]
+        for leaf in leaves
+    ]
 
 
 def make_plan(
@@ -35,14 +38,13 @@ def make_plan(
     uses: float = 1,
 ) -> Plan:
     """Sum out every variable but those to `keep` and those of the `later` stages, which follow in turn."""
-    present: set[int] = set()
-    for scope in scopes:
-        present.update(scope)
-    present.difference_update(keep)
-    stages = dict.fromkeys(present, 0)
+    neighbours = interaction_graph(scopes)
+    stages = dict.fromkeys(neighbours, 0)
+    for variable in keep:
+        stages.pop(variable, None)
     maximised: set[int] = set()
     for number, (variables, maximise) in enumerate(later, 1):
-        stages.update(dict.fromkeys(present.intersection(variables), number))
+        stages.update(dict.fromkeys(stages.keys() & variables, number))
         if maximise:
             maximised.update(variables)
 
@@ -53,15 +55,10 @@ def make_plan(
         count = len(options.order)
         places = {variable: place for place, variable in enumerate(options.order)}
         stages = {v: stage * (count + 1) + places.get(v, count) for v, stage in stages.items()}
-    elif not (later or textbook) and (rank := _standing_order(graph)):
-        plan = Plan(scopes, graph.sizes)
-        groups = [(variable,) for variable in sorted(present, key=rank.__getitem__)]
-        if eliminate(plan, groups, ceiling=_CHEAP * (len(groups) + 4) / uses):
-            return plan
-    ordering = find_order(scopes, graph.sizes, stages, uses)
-    check_work(int(ordering.cost), options)
+    ordering = find_order(neighbours, graph.sizes, stages, uses)
+    check_work(ordering.cost, options)
     plan = Plan(scopes, graph.sizes)
-    eliminate(plan, [(variable,) for variable in ordering.variables], maximised, textbook=textbook)
+    eliminate(plan, ordering.variables, maximised, textbook)
     check_work(plan.cost, options)
     return plan
 
@@ -82,21 +79,6 @@ def _enumeration(
         cells = plan.cells(everything)
     plan.outputs = tables
     return plan
-
-
-def _standing_order(graph: FactorGraph) -> list[int]:
-    """One order for the whole graph, for queries to restrict. A graph that is asked once skips it."""
-    graph.plans_made += 1
-    if graph.plans_made == 2:
-        everyone = range(len(graph.sizes))
-        scopes = [leaf.scope for leaf in (*graph.tables, *graph.potentials) if leaf]
-        rank = [len(everyone)] * len(everyone)
-        for place, variable in enumerate(
-            greedy(interaction_graph(scopes), graph.sizes, dict.fromkeys(everyone, 0))[0]
-        ):
-            rank[variable] = place
-        graph.rank = rank
-    return graph.rank
 
 
 def check_work(cost: int, options: Options) -> None:

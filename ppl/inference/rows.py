@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppl.inference.contraction import Array, align
-from ppl.inference.execute import execute, peak_cells, run
+from ppl.inference.execute import execute, float_kernel, peak_cells, run
 from ppl.inference.factor_graph import FactorGraph, Leaf
 from ppl.inference.floats import FloatTable
 from ppl.inference.lowering import factor_graph
@@ -40,6 +40,7 @@ def predict(
     `likelihoods` are natural logs of further weights on its states, row by row.
     """
     graph = factor_graph(network)
+    float_kernel(graph)
     logs = np.empty((rows, graph.sizes[variable]))
     for group in _groups(columns, rows):
         own = {other: np.asarray(states, dtype=np.intp)[group] for other, states in columns.items()}
