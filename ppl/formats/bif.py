@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import re
+from functools import partial
 
 from ppl import limits
 from ppl.diagnostics import Diagnostic, LimitError, ModelError, Source, Span
@@ -15,8 +17,17 @@ from ppl.formats.renaming import spell
 from ppl.i18n import _
 
 # These are matched against the plain text that `_simplify` leaves.
-_BLOCK = re.compile(r"[\s;,]*(?:(network|variable|probability)\b([^{};]*)\{|\Z)", re.I)
-_TYPE = re.compile(r"[\s;]*type\s+discrete\s*(?:\[\s*([0-9]{1,9})\s*\]\s*)?\{([^{};]*)\}[\s;]*\}", re.I)
+_BLOCK = re.compile(
+    r"""[\s;,]* (?P<start>) (?:
+        (?i:variable)\b (?P<name>[^{};]*) \{ [\s;]* (?i:type\s+discrete) \s*
+            (?: \[ \s* (?P<count>[0-9]{1,9}) \s* \] \s* )? \{ (?P<states>[^{};]*) \} [\s;]* \}
+      | (?: (?i:probability) \s* \( (?P<scope>[^(){};]*) \) \s* | (?i:network)\b [^{};]* )
+            \{ (?P<body>[^}]*) \}
+    )""",
+    re.X,
+)
+_OPENING = re.compile(r"[\s;,]*(network|variable|probability)\b([^{};]*)\{", re.I)
+_ROOT = re.compile(r"\s*table\s([^;]*);\s*")
 _OTHER_TYPE = re.compile(r"[\s;]*type\s+(?!discrete)(\w+)", re.I)
 _ENTRY = re.compile(r"[\s;]*(?:(\([^();]*\)|table\b|default\b)([^;()]*)|\Z)", re.I)
 
@@ -42,91 +53,104 @@ class _Reader:
         self.source = source
         self.text, self.quoted = _simplify(source)
         self.draft = Draft(source)
+        self.state_lists: dict[tuple[str, str | None], tuple[str, ...]] = {}  # most variables share a few
 
     def read(self) -> Loaded:
         text, position, tables = self.text, 0, []
-        while (block := _BLOCK.match(text, position)) and block[1]:
-            keyword = block[1].lower()
-            if keyword == "variable":
-                position = self.variable(block)
-                continue
-            end = text.find("}", block.end())
-            if end < 0 or text.find("{", block.end(), end) >= 0:
-                raise problem(
-                    "unclosed", _("this { is never closed"), at(self.source, block.end() - 1, block.end())
-                )
-            if keyword == "probability":
-                tables.append((block, end))
-            position = end + 1
-        if not block:
-            raise expected("network … {, variable … {, probability (…) {", self.source, text, position)
-        for block, end in tables:
-            self.table(self.head(block), block.end(), end)
+        while block := _BLOCK.match(text, position):
+            position = block.end()
+            if block["states"] is not None:
+                self.variable(block)
+            elif block["scope"] is not None:
+                tables.append(block)
+            if "{" in (block["body"] or ""):
+                position = block.start()
+                break
+        if text[position:].replace(";", "").strip():
+            raise self.fault(position)
+        self.tables(tables)
         return self.draft.finish()
+
+    def fault(self, position: int) -> ModelError:
+        """Why no block can be read from here."""
+        source, text = self.source, self.text
+        if not (opening := _OPENING.match(text, position)):
+            return expected("network … {, variable … {, probability (…) {", source, text, position)
+        keyword, name, inside = opening[1].lower(), opening[2].strip(), opening.end()
+        if keyword == "variable":
+            if other := _OTHER_TYPE.match(text, inside):
+                place = at(source, opening.start(1), opening.end(2))
+                return ModelError(unsupported(self.quoted.get(name, name), other[1], place))
+            return expected("type discrete [2] { a, b }; }", source, text, inside)
+        if keyword == "probability" and not re.fullmatch(r"\([^()]*\)", name):
+            return expected("(Child | Parent, …)", source, text, opening.start(2))
+        return problem("unclosed", _("this { is never closed"), at(source, inside - 1, inside))
+
+    def place(self, block: re.Match[str]) -> Span:
+        """From the block's keyword up to its brace."""
+        return Span(self.source, block.start("start"), self.text.find("{", block.start()))
 
     def names(self, text: str, count: int | None = None) -> list[str]:
         """Commas count as spaces, unless only they give the right count: pgmpy's names hold spaces."""
         words = text.replace(",", " ").split()
-        if len(words) != count and text.count(",") + 1 == count:
+        if count and len(words) != count and text.count(",") + 1 == count:
             words = [word.strip() for word in text.split(",")]
         return [self.quoted.get(word, word) for word in words] if self.quoted else words
 
-    def variable(self, block: re.Match[str]) -> int:
-        name = block[2].strip()
+    def variable(self, block: re.Match[str]) -> None:
+        name, count, listed = block.group("name", "count", "states")
+        name = name.strip()
         name = self.quoted.get(name, name)
-        place = at(self.source, block.start(1), block.end(2))
-        if not (body := _TYPE.match(self.text, block.end())):
-            if other := _OTHER_TYPE.match(self.text, block.end()):
-                raise ModelError(unsupported(name, other[1], place))
-            raise expected("type discrete [2] { a, b }; }", self.source, self.text, block.end())
-        count = int(body[1]) if body[1] else None
-        states = self.names(body[2], count)
-        if count is not None and count != len(states):
-            message = _("the number of states of {name} is given as {count}, but the list has {found}")
-            message = message.format(name=name, count=count, found=len(states))
-            raise problem("state-count", message, at(self.source, *body.span(1)))
-        self.draft.declare(name, states, place)
-        return body.end()
+        if not (states := self.state_lists.get((listed, count))):
+            states = self.state_lists[listed, count] = tuple(self.names(listed, int(count or 0)))
+            if count and int(count) != len(states):
+                message = _("the number of states of {name} is given as {count}, but the list has {found}")
+                message = message.format(name=name, count=count, found=len(states))
+                raise problem("state-count", message, at(self.source, *block.span("count")))
+        self.draft.declare(name, states, partial(self.place, block))
 
     def head(self, block: re.Match[str]) -> Head:
-        place = at(self.source, block.start(1), block.end(2))
-        inside = block[2].strip()
-        listed = inside[1:-1].replace("|", ",")
-        names = self.names(listed)
-        if inside[:1] + inside[-1:] != "()" or not names:
-            raise expected("(Child | Parent, …)", self.source, self.text, block.start(2))
-        if not all(map(self.draft.index.__contains__, names)):
-            spaced = self.names(listed, listed.count(",") + 1)
-            names = spaced if all(map(self.draft.index.__contains__, spaced)) else names
-        return self.draft.head(names[0], names[1:], place)
+        listed, known = block["scope"].replace("|", ","), self.draft.index.__contains__
+        names = self.names(listed) or ["?"]
+        if not all(map(known, names)) and all(
+            map(known, spaced := self.names(listed, listed.count(",") + 1))
+        ):
+            names = spaced
+        return self.draft.head(names[0], names[1:], partial(self.place, block))
 
-    def table(self, head: Head, start: int, end: int) -> None:
-        cells = self.plain_rows(head, start, end) if head.parents else None
-        if cells is not None:
-            # Should a number prove wrong, the slow way finds its place.
-            return self.draft.fill(head, cells, lambda cell: self.locate(head, start, end, cell))
-        rows, whole = self.entries(head, start, end)
-        if whole:
-            return self.draft.fill_from(head, whole, child_slowest=True)
-        return self.draft.fill(head, *read_labelled(self.draft, head, rows))
+    def tables(self, blocks: list[re.Match[str]]) -> None:
+        """The plain tables are read all together, and the rest a row at a time."""
+        heads = list(map(self.head, blocks))
+        sizes = [head.rows * head.width for head in heads]
+        if heads:
+            self.draft.check_room(sum(sizes), heads[sizes.index(max(sizes))].place)
+        written = [(b["body"], self.draft.states(h), h.width) for h, b in zip(heads, blocks, strict=True)]
+        for head, block, cells in zip(heads, blocks, bulk.read_tables(written, self.plain_rows), strict=True):
+            if cells is not None:
+                self.draft.fill(head, cells, partial(self.locate, head, block))
+                continue
+            rows, whole = self.entries(head, *block.span("body"))
+            if whole:
+                self.draft.fill_from(head, whole, child_slowest=True)
+            else:
+                self.draft.fill(head, *read_labelled(self.draft, head, rows))
 
-    def plain_rows(self, head: Head, start: int, end: int) -> bulk.Cells | None:
-        """The usual table, with each row labelled once, read in bulk."""
-        body = self.text[start:end]
-        if body.count("(") != head.rows:
-            return None
-        self.draft.check_room(head.rows * head.width, head.place)
-        pieces = body.replace(";", " ").replace(")", "(").split("(", 2 * head.rows)
-        texts, rows, states = pieces[1::2], pieces[2::2], self.draft.states(head)
+    def plain_rows(self, body: str, parents: bulk.States) -> list[str] | None:
+        """The rows of the usual table, in which each is labelled once."""
+        if not parents:
+            root = _ROOT.fullmatch(body)
+            return [root[1]] if root else None
+        pieces = body.replace(";", " ").replace(")", "(").split("(", 2 * math.prod(map(len, parents)))
+        texts, rows = pieces[1::2], pieces[2::2]
         if pieces[0].strip():
             return None
-        ordered = bulk.in_table_order(texts, rows, states)
-        if not ordered:
-            ordered = bulk.in_table_order([", ".join(self.names(text)) for text in texts], rows, states)
-        return bulk.read_rows(ordered, head.width) if ordered else None
+        return bulk.in_table_order(texts, rows, parents) or bulk.in_table_order(
+            [", ".join(self.names(text)) for text in texts], rows, parents
+        )
 
-    def locate(self, head: Head, start: int, end: int, cell: int) -> Span:
-        return read_labelled(self.draft, head, self.entries(head, start, end)[0])[1](cell)
+    def locate(self, head: Head, block: re.Match[str], cell: int) -> Span:
+        rows, whole = self.entries(head, *block.span("body"))
+        return whole.word(cell) if whole else read_labelled(self.draft, head, rows)[1](cell)
 
     def entries(self, head: Head, start: int, end: int) -> tuple[list[Row], Passage | None]:
         """The labelled and default rows, or else the numbers of `table`."""

@@ -6,15 +6,42 @@ These functions only accept or decline. On None the caller takes a slower path t
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 Cells = NDArray[np.float64]
+States = tuple[tuple[str, ...], ...]  # of each parent
 
 _FEW_ROWS = 24
+_WORDS_AT_ONCE = 20_000  # as many strings as stay in the processor's cache
+
+
+def read_tables(
+    tables: Sequence[tuple[str, States, int]], split: Callable[[str, States], list[str] | None]
+) -> list[Cells | None]:
+    """Many tables at once, each given as its text, its parents' states and its width.
+
+    `split` finds a table's rows, in order. Tables that are written alike share their cells.
+    """
+    distinct: dict[tuple[str, States, int], int] = {}
+    numbers = [distinct.setdefault(table, len(distinct)) for table in tables]
+    by_width: dict[int, tuple[list[str], list[tuple[int, int, int]]]] = {}
+    for number, (text, parents, width) in enumerate(distinct):
+        if own := split(text, parents):
+            rows, parts = by_width.setdefault(width, ([], []))
+            parts.append((number, len(rows), len(rows) + len(own)))
+            rows += own
+    found: list[Cells | None] = [None] * len(distinct)
+    for width, (rows, parts) in by_width.items():
+        cells = read_rows(rows, width)
+        for number, first, last in parts:
+            found[number] = (
+                read_rows(rows[first:last], width) if cells is None else cells[first * width : last * width]
+            )
+    return list(map(found.__getitem__, numbers))
 
 
 def in_table_order(
@@ -41,6 +68,10 @@ def read_rows(rows: Sequence[str], width: int) -> Cells | None:
             number = {row: index for index, row in enumerate(distinct)}
             chosen = np.fromiter(map(number.__getitem__, rows), np.intp, len(rows))
             return cells.reshape(-1, width)[chosen].ravel()
+    if len(rows) > (step := _WORDS_AT_ONCE // width + 1):
+        parts = [read_rows(rows[start : start + step], width) for start in range(0, len(rows), step)]
+        read = [part for part in parts if part is not None]
+        return np.concatenate(read) if len(read) == len(parts) else None
     count = len(rows) * (width + 1) - 1
     words = _words(" ; ".join(rows), count)
     if len(words) != count or words[width :: width + 1].count(";") != len(rows) - 1:

@@ -6,9 +6,10 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
@@ -35,7 +36,8 @@ _RESCALED = 1e-3 + 1e-12
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 
 
-class Head(NamedTuple):
+@dataclass(slots=True)  # made for every table, and quicker to make than a NamedTuple
+class Head:
     """What a table is over. A chance variable's is in rows of `width` cells, and any other has one a row."""
 
     name: str
@@ -46,7 +48,8 @@ class Head(NamedTuple):
     place: Place
 
 
-class _Table(NamedTuple):
+@dataclass(slots=True)
+class _Table:
     head: Head
     cells: bulk.Cells
     locate: Callable[[int], Span]  # where the cell of that index was written
@@ -66,6 +69,10 @@ class Draft:
         self._heads: dict[str, Head] = {}
         self._tables: list[_Table] = []
         self._cells = 0
+        self._states: list[tuple[str, ...]] = []
+        # Large networks repeat their lists of states and their tables, so each is dealt with once.
+        self._checked: set[tuple[str, ...]] = set()
+        self._numbers: dict[tuple[str, int], bulk.Cells] = {}
 
     def declare(self, name: str, states: Sequence[str], place: Place, kind: Kind = "chance") -> None:
         if not name:
@@ -75,15 +82,14 @@ class Draft:
         self._declared[name] = kind, place
         if kind == "utility":
             return
-        self.check_counts(len(self.variables) + 1, len(states), place)
-        if not states or "" in states:
-            message = _("{name} needs states, each with a name").format(name=name)
-            raise problem("no-states", message, place)
-        if len(set(states)) < len(states):
-            message = _("{name} has the state {state} twice").format(name=name, state=_repeated(states))
-            raise problem("duplicate-state", message, place)
-        self.index[name] = len(self.variables)
-        self.variables.append(Variable(name, tuple(states)))
+        states, count = tuple(states), len(self.variables)
+        if states not in self._checked or count >= limits.VARIABLES:
+            self.check_counts(count + 1, len(states), place)
+            _check_states(name, states, place)
+            self._checked.add(states)
+        self.index[name] = count
+        self.variables.append(Variable(name, states))
+        self._states.append(states)
 
     def head(self, name: str, parents: Sequence[str], place: Place) -> Head:
         if name not in self._declared:
@@ -91,7 +97,7 @@ class Draft:
         if name in self._heads:
             raise problem("duplicate-table", _("{name} has a second table").format(name=name), place)
         kind = self._declared[name][0]
-        width = len(self.variables[self.index[name]].states) if kind == "chance" else 1
+        width = len(self._states[self.index[name]]) if kind == "chance" else 1
         head = self._heads[name] = self._head(name, kind, parents, width, place)
         return head
 
@@ -113,12 +119,11 @@ class Draft:
         rows = 1
         for parent in indices:
             if rows <= limits.TABLE_CELLS:  # past that it is refused, whatever the true count
-                rows *= len(self.variables[parent].states)
+                rows *= len(self._states[parent])
         return Head(name, kind, indices, rows, width, place)
 
-    def states(self, head: Head) -> list[tuple[str, ...]]:
-        """Of each parent."""
-        return [self.variables[parent].states for parent in head.parents]
+    def states(self, head: Head) -> bulk.States:
+        return tuple(map(self._states.__getitem__, head.parents))
 
     def check_counts(self, variables: int, states: int, place: Place) -> None:
         if variables > limits.VARIABLES:
@@ -135,8 +140,11 @@ class Draft:
             raise LimitError(Diagnostic("table-too-large", message.format(limit=limits.TABLE_CELLS), place()))
 
     def numbers(self, name: str, passage: Passage, count: int) -> bulk.Cells:
+        if (cells := self._numbers.get((passage.text, count))) is not None:
+            return cells
         self.check_room(count, passage.place)
         if (cells := bulk.read_numbers(passage.text, count)) is not None:
+            self._numbers[passage.text, count] = cells
             return cells
         found = 0
         for found, word in enumerate(WORD.finditer(passage.text), 1):
@@ -156,7 +164,7 @@ class Draft:
     def fill(self, head: Head, cells: bulk.Cells, locate: Callable[[int], Span] | None = None) -> None:
         self.check_room(len(cells), head.place)
         self._cells += len(cells)
-        cells.setflags(write=False)
+        cells.setflags(write=False)  # read-only, since tables may share it
         self._tables.append(_Table(head, cells, locate or (lambda _cell: head.place())))
 
     def fill_from(self, head: Head, passage: Passage, child_slowest: bool = False) -> None:
@@ -207,7 +215,8 @@ class Draft:
             raise ModelError(*problems)
         tables: list[Factor | NoisyOr | None] = [self.gates.get(name) for name in self.index]
         potentials, utilities = [], []
-        for head, cells, _locate in self._tables:
+        for table in self._tables:
+            head, cells = table.head, table.cells
             if head.kind == "chance":
                 child = self.index[head.name]
                 tables[child] = Factor((*head.parents, child), Decimals(cells, head.width))
@@ -302,6 +311,14 @@ class Draft:
                 )
                 break
         return order
+
+
+def _check_states(name: str, states: tuple[str, ...], place: Place) -> None:
+    if not states or "" in states:
+        raise problem("no-states", _("{name} needs states, each with a name").format(name=name), place)
+    if len(set(states)) < len(states):
+        message = _("{name} has the state {state} twice").format(name=name, state=_repeated(states))
+        raise problem("duplicate-state", message, place)
 
 
 def _row_span(table: _Table, row: int) -> Span:

@@ -21,7 +21,7 @@ from ppl.model.names import listing
 _STRING_OR_COMMENT = re.compile(rf"({QUOTED}?)|%[^\n]*", re.S)
 _OPENING = re.compile(r'[\s;]*(?:(\w[^{};="]*)\{|\Z)')
 _ATTRIBUTE = re.compile(rf'[\s;]*(?:([^\s=;{{}}"]+)\s*=([^=;"{{}}]*(?:{QUOTED}[^=;"{{}}]*)*);|\}})', re.S)
-_ITEM = re.compile(rf'({QUOTED})|[^\s(),"]+', re.S)
+_ITEM = re.compile(rf'{QUOTED}|[^\s(),"]+', re.S)
 _POTENTIAL = re.compile(r"potential\s*\(([^|()]*)(?:\|([^|()]*))?\)\s*", re.I)
 
 _KINDS: dict[str, Kind] = {
@@ -41,18 +41,18 @@ _STRING = r'[^"\\\x00-\x1f]+'  # not every reader knows escapes
 class _Block(NamedTuple):
     opening: str  # all before the brace
     place: Place
-    attributes: dict[str, Passage]
+    attributes: dict[str, re.Match[str]]  # each value is the second group
 
 
 def read(source: Source) -> Loaded:
     draft = Draft(source, weights=True)
     potentials, refused = [], []
     for block in _blocks(source):
-        *words, name = block.opening.split()
-        kind = " ".join(words).lower()
-        if block.opening.lower().startswith("potential"):
+        if block.opening[:9].lower() == "potential":
             potentials.append(block)
-        elif kind in _KINDS:
+            continue
+        *words, name = block.opening.split()
+        if (kind := " ".join(words).lower()) in _KINDS:
             draft.declare(name, _states(block), block.place, _KINDS[kind])
         elif block.opening.lower().split()[0] != "net":
             if not words:
@@ -75,15 +75,13 @@ def _blocks(source: Source) -> list[_Block]:
         text = _STRING_OR_COMMENT.sub(lambda found: found[1] or blank(found), text)
     blocks, position = [], 0
     while (opening := _OPENING.match(text, position)) and opening[1]:
-        block = _Block(
-            opening[1], at(source, opening.start(1), opening.start(1) + len(opening[1].rstrip())), {}
-        )
-        kind, name, *_rest = *block.opening.split(), ""
-        if kind in ("class", "instance"):  # these have a syntax of their own
-            raise ModelError(unsupported(name, kind, block.place))
+        words, start = opening[1].rstrip(), opening.start(1)
+        block = _Block(words, at(source, start, start + len(words)), {})
+        if words.startswith(("class ", "instance ")):  # these have a syntax of their own
+            raise ModelError(unsupported(words.split()[1], words.split()[0], block.place))
         position = opening.end()
         while (attribute := _ATTRIBUTE.match(text, position)) and attribute[1]:
-            block.attributes[attribute[1]] = Passage(attribute[2], at(source, *attribute.span(2)))
+            block.attributes[attribute[1]] = attribute
             position = attribute.end()
         if not attribute:
             raise expected("name = value; }", source, text, position)
@@ -95,9 +93,8 @@ def _blocks(source: Source) -> list[_Block]:
 
 
 def _items(block: _Block, attribute: str) -> list[str]:
-    passage = block.attributes.get(attribute)
-    found = _ITEM.finditer(passage.text if passage else "")
-    return [unquote(item[1]) if item[1] else item[0] for item in found]
+    found = block.attributes.get(attribute)
+    return [unquote(item) if item[0] == '"' else item for item in _ITEM.findall(found[2])] if found else []
 
 
 def _states(block: _Block) -> list[str]:
@@ -125,10 +122,11 @@ def _potential(draft: Draft, block: _Block) -> str | None:
     if head.kind == "decision":
         return None
     if data := block.attributes.get("data"):
-        draft.fill_from(head, Passage(data.text.replace("(", " ").replace(")", " "), data.place))
+        numbers = data[2].replace("(", " ").replace(")", " ")
+        draft.fill_from(head, Passage(numbers, at(draft.source, *data.span(2))))
         return None
     if formula := block.attributes.get("model_data"):
-        raise ModelError(unsupported(head.name, "model_data", formula.place))
+        raise ModelError(unsupported(head.name, "model_data", at(draft.source, *formula.span(1))))
     draft.check_room(head.rows * head.width, head.place)
     draft.fill(head, np.full(head.rows * head.width, 1 / head.width if head.kind == "chance" else 0.0))
     return head.name

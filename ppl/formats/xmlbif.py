@@ -13,7 +13,7 @@ from ppl.formats.export import Export
 from ppl.formats.labelled import Row, given_twice, read_labelled
 from ppl.formats.places import unsupported
 from ppl.formats.renaming import spell
-from ppl.formats.xmltree import XML_TEXT, Tree, text_of, texts
+from ppl.formats.xmltree import XML_TEXT, Tree, attribute, text_of, texts
 
 _KINDS: dict[str, Kind] = {
     "nature": "chance",
@@ -27,28 +27,28 @@ _KINDS: dict[str, Kind] = {
 def read(source: Source) -> Loaded:
     tree, draft = Tree(source, "BIF"), Draft(source)
     network = tree.one(tree.root, "NETWORK")
-    for variable in network.findall("variable"):
+    for variable in network.findall("VARIABLE"):
         name, place = text_of(tree.one(variable, "NAME")), tree.place(variable)
-        kind = (variable.findtext("type") or variable.get("type", "nature")).strip().lower()
+        kind = (variable.findtext("TYPE") or attribute(variable, "TYPE", "nature")).strip().lower()
         if kind not in _KINDS:
             raise ModelError(unsupported(name, kind, place))
-        draft.declare(name, texts(variable, "outcome") or texts(variable, "value"), place, _KINDS[kind])
+        draft.declare(name, texts(variable, "OUTCOME") or texts(variable, "VALUE"), place, _KINDS[kind])
     for table in network:
-        if table.tag in ("definition", "probability"):
-            head = draft.head(text_of(tree.one(table, "FOR")), texts(table, "given"), tree.place(table))
+        if table.tag in ("DEFINITION", "PROBABILITY"):
+            head = draft.head(text_of(tree.one(table, "FOR")), texts(table, "GIVEN"), tree.place(table))
             if head.kind != "decision":
-                old = table.tag == "probability" and tree.root.get("version") != "0.3"
+                old = table.tag == "PROBABILITY" and attribute(tree.root, "VERSION") != "0.3"
                 _fill(tree, draft, head, table, child_slowest=old)
     return draft.finish()
 
 
 def _fill(tree: Tree, draft: Draft, head: Head, table: Element, child_slowest: bool) -> None:
-    rows = [Row(None, tree.place(row), tree.passage(row)) for row in table.findall("default")]
-    for row in table.findall("entry"):
-        rows.append(Row(texts(row, "value"), tree.place(row), tree.passage(tree.one(row, "TABLE"))))
+    rows = [Row(None, tree.place(row), tree.passage(row)) for row in table.findall("DEFAULT")]
+    for row in table.findall("ENTRY"):
+        rows.append(Row(texts(row, "VALUE"), tree.place(row), tree.passage(tree.one(row, "TABLE"))))
     if not rows:
         draft.fill_from(head, tree.passage(tree.one(table, "TABLE")), child_slowest)
-    elif (whole := table.find("table")) is not None:
+    elif (whole := table.find("TABLE")) is not None:
         raise given_twice(head, tree.place(whole))
     else:
         draft.fill(head, *read_labelled(draft, head, rows))

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from functools import partial
 from itertools import islice
-from xml.etree.ElementTree import Element, ParseError
+from operator import attrgetter
+from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.parsers.expat import ErrorString
 
 from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
+from defusedxml import ElementTree as defused
 
 from ppl.diagnostics import Source, Span
 from ppl.formats.places import Passage, Place, at, problem
@@ -18,21 +19,24 @@ from ppl.i18n import _
 # What XML can carry as a name, given that readers strip the spaces around one.
 XML_TEXT = r"(?!\s)[^\x00-\x1f\ud800-\udfff\ufffe\uffff]+(?<!\s)"
 
+_ENTITY = "<!ENTITY"
 _DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>", re.I)
 _MARKUP = re.compile(r"""<!--.*?-->|<!\[CDATA\[.*?]]>|<\?.*?\?>|(<[^!/](?:[^>"']|"[^"]*"|'[^']*')*>)""", re.S)
 
 
 class Tree:
-    """Tags and attribute names are in lower case, without a namespace."""
+    """Tags lose their namespace, and are put in upper or lower case: that of `root`, the outermost tag."""
 
     def __init__(self, source: Source, root: str) -> None:
         self.source = source
         self.root = _parse(source)
-        for element in self.root.iter():
-            element.tag = element.tag.rpartition("}")[2].lower()
-            if element.attrib:
-                element.attrib = {key.lower(): value for key, value in element.attrib.items()}
-        if self.root.tag != root.lower():
+        case = str.upper if root.isupper() else str.lower
+        for tag in set(map(attrgetter("tag"), self.root.iter())):
+            if case(tag) != tag or "}" in tag:
+                for element in self.root.iter():
+                    element.tag = case(element.tag.rpartition("}")[2])
+                break
+        if self.root.tag != root:
             message = _("expected {what} here").format(what=f"<{root}>")
             raise problem("syntax", message, self.place(self.root))
 
@@ -40,20 +44,20 @@ class Tree:
         return partial(self._start_tag, element)
 
     def one(self, parent: Element, tag: str) -> Element:
-        found = parent.findall(tag.lower())
+        found = parent.findall(tag)
         if len(found) != 1:
             message = _("this element should hold just one <{tag}>").format(tag=tag)
             raise problem("syntax", message, self.place(parent))
         return found[0]
 
     def passage(self, element: Element) -> Passage:
-        def content() -> Span:
-            start = self._start_tag(element).end
-            return Span(self.source, start, max(start, self.source.text.find("</", start)))
-
         if len(element):
             raise problem("not-a-number", _("expected a number here"), self.place(element[0]))
-        return Passage(element.text or "", content)
+        return Passage(element.text or "", partial(self._content, element))
+
+    def _content(self, element: Element) -> Span:
+        start = self._start_tag(element).end
+        return Span(self.source, start, max(start, self.source.text.find("</", start)))
 
     def _start_tag(self, element: Element) -> Span:
         index = next(index for index, other in enumerate(self.root.iter()) if other is element)
@@ -65,8 +69,13 @@ def text_of(element: Element) -> str:
     return (element.text or "").strip()
 
 
+def attribute(element: Element, name: str, default: str = "") -> str:
+    """Whatever the case of its name."""
+    return element.get(name) or element.get(name.lower()) or element.get(name.title(), default)
+
+
 def texts(parent: Element, tag: str) -> list[str]:
-    return list(map(text_of, parent.findall(tag)))
+    return [(element.text or "").strip() for element in parent.findall(tag)]
 
 
 def _parse(source: Source) -> Element:
@@ -75,13 +84,15 @@ def _parse(source: Source) -> Element:
     if declaration := _DECLARATION.match(text):
         text = re.sub(".", " ", declaration[0]) + text[declaration.end() :]
     try:
-        return fromstring(text)
+        # Only a DOCTYPE can declare entities. Without one the standard parser is safe, and much quicker.
+        return defused.fromstring(text) if "<!DOCTYPE" in text else fromstring(text)
     except ParseError as error:
         line, column = error.position
         start = min(sum(len(above) + 1 for above in text.split("\n", line)[: line - 1]) + column, len(text))
         message = _("this is not well-formed XML: {reason}").format(reason=ErrorString(error.code))
         raise problem("syntax", message, at(source, start, start + 1)) from None
     except DefusedXmlException:
-        start = max(text.find("<!ENTITY"), 0)
-        message = _("XML entities are not allowed")
-        raise problem("xml-entity", message, at(source, start, start + len("<!ENTITY"))) from None
+        start = max(text.find(_ENTITY), 0)
+        raise problem(
+            "xml-entity", _("XML entities are not allowed"), at(source, start, start + len(_ENTITY))
+        ) from None
