@@ -10,6 +10,8 @@ IMPORT_DEPTH = 20
 # The language
 NESTING = 40  # brackets and blocks
 STATEMENTS = 500_000  # after loops are expanded
+EXPANSION = 40_000_000  # characters of statements and names, once loops and ranges are written out
+ERRORS = 100  # reported in one run
 VARIABLES = 250_000
 STATES = 100_000  # of one variable
 TABLE_CELLS = 10_000_000  # of all tables together
@@ -30,6 +32,7 @@ PICTURE_SECONDS = 8  # to lay out one network
 # Assignments
 DRAWS = 2_000  # tries to find values of the params that meet every require
 EXPORTED_VARIANTS = 1_000
+MOODLE_FIELDS = 40  # answer boxes or choices in one exported question
 GIVENS_ROWS = 200  # of one table printed on a question sheet
 
 # Worked solutions, which become summaries past these
