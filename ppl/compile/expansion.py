@@ -1,0 +1,172 @@
+"""Loops written out and imports read in: a flat list of statements, each with its own constants."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ppl import limits
+from ppl.compile.constants import Constants, integers, length
+from ppl.compile.report import Report, error, past_limit
+from ppl.compile.scope import Scope, unlabelled
+from ppl.diagnostics import Diagnostic, Span
+from ppl.files import read_source
+from ppl.i18n import _, current_language
+from ppl.model.names import suggestion
+from ppl.syntax import parse_leniently, tree
+
+if TYPE_CHECKING:
+    from ppl.formats import Loaded
+    from ppl.syntax.parser import Parsed
+
+
+class Imported(NamedTuple):
+    """A network from a file in another format."""
+
+    loaded: Loaded
+    span: Span
+
+
+_NEVER_LETS = ("var", "prior", "cpt", "p", "joint", "factor", "utility")
+
+Step = tuple[Any, Scope]  # a statement, or Imported
+
+
+def is_assignment(statements: Iterable[tree.Statement]) -> bool:
+    return any(
+        is_assignment(statement.body)
+        if isinstance(statement, tree.For)
+        else isinstance(statement, tree.AssignmentStatement)
+        for statement in statements
+    )
+
+
+class Expansion:
+    def __init__(self, report: Report) -> None:
+        self.report = report
+        self.steps: list[Step] = []
+        self.files: dict[Path, None] = {}
+        self._importing: list[Path] = []
+        self._loops = 0
+
+    def add(self, statements: Sequence[tree.Statement], scope: Scope) -> None:
+        lets = [statement for statement in statements if isinstance(statement, tree.Let)]
+        for statement in statements:
+            if isinstance(statement, tree.Broken) and statement.keyword not in _NEVER_LETS:
+                scope.constants.doubtful.update(statement.names[:2])
+        if lets:
+            scope.constants.define(lets, self.report)
+        for statement in statements:
+            if isinstance(statement, tree.For):
+                if not self.report.attempt(statement.span, self._repeat, statement, scope):
+                    names = tuple(name.text for name in tree.names_in(statement.body))
+                    self.steps.append((tree.Broken("for", names, statement.span), scope))
+            elif isinstance(statement, tree.Import):
+                if not self.report.attempt(statement.path.span, self._import, statement, scope):
+                    scope.vocabulary.incomplete = True
+            elif isinstance(statement, tree.AssignmentStatement):
+                self._refuse(statement, scope)
+            elif not (self._importing and isinstance(statement, tree.Query | tree.Observe)):
+                self.steps.append((statement, scope))
+
+    def _refuse(self, statement: tree.Statement, scope: Scope) -> None:
+        word = statement.span.text.split()[0]
+        message = _("{word} belongs in an assignment, and can't stand here").format(word=word)
+        self.report.add(Diagnostic("assignment-statement", message, statement.span))
+        if isinstance(statement, tree.Param):
+            scope.constants.doubtful.add(statement.name.text)
+        scope.vocabulary.incomplete |= isinstance(statement, tree.Problem)
+
+    def _repeat(self, loop: tree.For, scope: Scope) -> None:
+        values: Sequence[Fraction | int]
+        if isinstance(loop.values, tree.Range):
+            values = integers(loop.values, scope.constants)
+            turns = length(values)
+        else:
+            values = list(map(scope.number, unlabelled(loop.values)))
+            turns = len(values)
+        # An inner loop's range may be empty on some turns. An outer one that is empty is a slip.
+        if not turns and not self._loops:
+            message = _("this loop never runs, because its range has no numbers in it")
+            advice = _("put the smaller number first")
+            self.report.add(Diagnostic("empty-range", message, loop.values.span, advice, "warning"))
+        own = [part.values if isinstance(part, tree.For) else part for part in loop.body]
+        size = sum(part.span.end - part.span.start for part in own)
+        scope.budget.spend(loop.values.span, turns * size, turns * max(len(own), 1))
+        self._loops += 1
+        try:
+            for value in values:
+                constants = Constants({loop.name.text: Fraction(value)}, scope.constants)
+                self.add(loop.body, Scope(scope.vocabulary, constants, scope.budget, scope.folder))
+        finally:
+            self._loops -= 1
+
+    def _import(self, statement: tree.Import, scope: Scope) -> None:
+        from ppl.formats import format_of
+
+        path = locate(statement.path, scope)
+        if path.resolve() in map(Path.resolve, [*self._importing, Path(statement.span.source.name)]):
+            raise error("import-cycle", _("this file ends up importing itself"), statement.path.span)
+        if path.resolve() in map(Path.resolve, self.files):
+            return
+        if len(self._importing) >= limits.IMPORT_DEPTH:
+            raise past_limit(
+                _("imports can go at most {limit} files deep"), limits.IMPORT_DEPTH, statement.span
+            )
+        self.files[path] = None
+        if format_of(path):
+            loaded = _network(path, version(path))
+            self.report.add(*loaded.diagnostics)
+            self.steps.append((Imported(loaded, statement.path.span), scope))
+            return
+        if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods"):
+            advice = _("write data d {path}").format(path=statement.path.span.text)
+            raise error(
+                "import-sheet", _("import reads models, and this is a sheet"), statement.path.span, advice
+            )
+        statements, errors = _statements(path, version(path))
+        self.report.add(*errors)
+        self._importing.append(path)
+        try:
+            self.add(statements, scope._replace(constants=Constants({}), folder=path.parent))
+        finally:
+            self._importing.pop()
+
+
+def locate(name: tree.Name, scope: Scope) -> Path:
+    """The file that `name` names. In a path a backslash is Windows' separator, never an escape."""
+    if scope.folder is None:
+        advice = _("write what it holds into the model itself")
+        raise error("no-files", _("this model is not allowed to read other files"), name.span, advice)
+    typed = name.span.text[1:-1]
+    path = scope.folder / (typed[:1] + typed[1:].replace("\\\\", "\\")).replace("\\", "/")
+    if os.path.isfile(path):
+        return path
+    try:
+        beside = os.listdir(path.parent)
+    except (OSError, ValueError):
+        beside = []
+    advice = suggestion(path.name, beside) or _("a path starts from the folder of the file it stands in")
+    raise error("no-file", _("there is no file {path}").format(path=typed), name.span, advice)
+
+
+def version(path: Path) -> tuple[object, ...]:
+    """Changes when the file does. A grader compiles one text many times, and need read each file once."""
+    status = path.stat()
+    return status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size, current_language()
+
+
+@lru_cache(maxsize=4)
+def _network(path: Path, _version: object) -> Loaded:
+    from ppl.formats import read_network
+
+    return read_network(path)
+
+
+@lru_cache(maxsize=4)
+def _statements(path: Path, _version: object) -> Parsed:
+    return parse_leniently(read_source(path))

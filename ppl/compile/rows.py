@@ -1,0 +1,136 @@
+"""Which row of a table covers each combination of states."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from ppl.compile.report import AlreadyReported, Report, error
+from ppl.compile.scope import Scope, is_word
+from ppl.diagnostics import ModelError, Span
+from ppl.i18n import _, ngettext
+from ppl.model.names import listing
+from ppl.model.notation import spell_state
+from ppl.syntax import tree
+
+T = TypeVar("T")
+
+
+def read_rows(
+    body: tree.Rows, over: Sequence[int], read: Callable[[tree.Expression], T], scope: Scope, report: Report
+) -> list[T | None]:
+    """A value for each combination, the last variable changing fastest; None where no row gives one."""
+    covering: list[int | None] = [None] * math.prod(len(scope.variables[v].states) for v in over)
+    values: dict[int, T] = {}
+    default: list[int] = []
+
+    def place(number: int, row: tree.Row) -> None:
+        if row.keys is None:
+            if default:
+                raise error("overlapping-rows", _("a table has only one else"), row.span)
+            default.append(number)
+            return
+        for position in _positions(row.keys, over, scope):
+            if (earlier := covering[position]) is not None:
+                message = _("two rows cover {states}").format(states=spell_row(position, over, scope))
+                advice = _("the other is on line {line}; for all the remaining rows, write else: …")
+                raise error(
+                    "overlapping-rows",
+                    message,
+                    _keys_span(row.keys),
+                    advice.format(line=body.rows[earlier].span.line),
+                )
+            covering[position] = number
+
+    def fill(number: int, row: tree.Row) -> None:
+        values[number] = read(row.value)
+
+    sound = body.complete
+    for number, row in enumerate(body.rows):
+        sound &= report.attempt(row.span, place, number, row)
+        # A list that has swallowed the next row would make that row look missing.
+        if not report.attempt(row.span, fill, number, row) and ":" in row.value.span.text:
+            sound = False
+    if not sound:
+        raise AlreadyReported
+    if default:
+        covering = [default[0] if number is None else number for number in covering]
+    if len(values) < len(body.rows):
+        if None in covering:
+            raise missing_rows(covering, over, scope, body.span)
+        raise AlreadyReported
+    return [None if number is None else values[number] for number in covering]
+
+
+def _keys_span(keys: Sequence[tree.Entry]) -> Span:
+    return keys[0].span._replace(end=keys[-1].span.end)
+
+
+def _positions(keys: Sequence[tree.Entry], over: Sequence[int], scope: Scope) -> list[int]:
+    if len(keys) != len(over):
+        names = listing([scope.variables[variable].name for variable in over])
+        message = _("this row needs one state each for {names}").format(names=names)
+        raise error(
+            "row-states", message, _keys_span(keys), _("put commas between them; * stands for every state")
+        )
+    chosen: dict[int, Sequence[int]] = {}
+    for key, positional in zip(keys, over, strict=True):
+        index = scope.variable(key.label) if key.label else positional
+        variable = scope.variables[index]
+        if key.label and index not in over:
+            names = listing([scope.variables[variable].name for variable in over])
+            message = _("{name} is not in the head of this table").format(name=variable.name)
+            raise error(
+                "row-states",
+                message,
+                key.label.span,
+                _("rows name the states of {names}").format(names=names),
+            )
+        if index in chosen:
+            message = _("this row gives {name} two states").format(name=variable.name)
+            raise error("row-states", message, key.span, _("name every variable in the row, or none"))
+        chosen[index] = (
+            range(len(variable.states)) if is_word(key.value, "*") else scope.states(key.value, variable)
+        )
+    positions = [0]
+    for index in over:
+        size = len(scope.variables[index].states)
+        positions = [position * size + state for position in positions for state in chosen[index]]
+    return positions
+
+
+def states_at(position: int, over: Sequence[int], scope: Scope) -> list[int]:
+    states = []
+    for variable in reversed(over):
+        position, state = divmod(position, len(scope.variables[variable].states))
+        states.append(state)
+    return states[::-1]
+
+
+def spell_row(position: int, over: Sequence[int], scope: Scope) -> str:
+    return ", ".join(map(scope.spell, over, states_at(position, over, scope)))
+
+
+def missing_rows(
+    rows: Sequence[object], over: Sequence[int], scope: Scope, span: Span, line: str | None = None
+) -> ModelError:
+    """`line` is how to supply the first of them, if not as a row in braces."""
+    position, others = rows.index(None), rows.count(None) - 1
+    message = _("the row for {states} is missing")
+    if others:
+        message = ngettext(
+            "the row for {states} is missing, and {count} more",
+            "the row for {states} is missing, and {count} others",
+            others,
+        )
+    states = zip(over, states_at(position, over, scope), strict=True)
+    keys = ", ".join(spell_state(scope.variables[variable].states[state]) for variable, state in states)
+    advice = (
+        _("add {line}").format(line=line)
+        if line
+        else _("add {keys}: …, or else: … for all that are left").format(keys=keys)
+    )
+    return error(
+        "missing-row", message.format(states=spell_row(position, over, scope), count=others), span, advice
+    )

@@ -1,0 +1,252 @@
+"""What the names in a statement refer to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ppl import limits
+from ppl.compile.constants import Constants, filled_range, full_name, length, number
+from ppl.compile.report import AlreadyReported, Budget, Waiting, error, past_limit
+from ppl.diagnostics import ModelError, Span
+from ppl.i18n import _
+from ppl.model.events import Term
+from ppl.model.features import Feature
+from ppl.model.names import listing, match_name, match_state, suggestion, unknown_state, unknown_variable
+from ppl.model.notation import spell_name, spell_state
+from ppl.model.variable import Variable
+from ppl.numerals import format_exact
+from ppl.syntax import tree
+
+_NAME_COST = 16  # characters, for each member of a range
+
+
+class Vocabulary:
+    """The model's variables. Once it is compiled, nothing here changes but caches."""
+
+    def __init__(self, variables: Sequence[Variable] = ()) -> None:
+        self.variables = list(variables)
+        self.index = {variable.name: index for index, variable in enumerate(variables)}
+        self.features: dict[str, Feature] = {}
+        self.terms: dict[int, Term] = {}  # of each `def` that is arithmetic
+        self.pending: set[str] = set()  # each `def` whose states are not known yet
+        self.spoilt: set[int] = set()  # declared with an error
+        self.doubtful: set[str] = set()  # a statement with an error may have declared these, in lower case
+        self.incomplete = False  # a file that could not be read may have declared anything
+
+    @cached_property
+    def _folded(self) -> dict[str, list[int]]:
+        folded: dict[str, list[int]] = {}
+        for name, index in self.index.items():
+            folded.setdefault(name.casefold(), []).append(index)
+        return folded
+
+    @cached_property
+    def _states(self) -> dict[str, list[tuple[list[int], int]]]:
+        """State in lower case -> the variables that share a list of states, and its place in the list."""
+        families: dict[int, list[int]] = {}
+        for index, variable in enumerate(self.variables):
+            families.setdefault(id(variable.states), []).append(index)
+        owners: dict[str, list[tuple[list[int], int]]] = {}
+        for family in families.values():
+            for position, state in enumerate(self.variables[family[0]].states):
+                owners.setdefault(state.casefold(), []).append((family, position))
+        return owners
+
+    def add(self, variable: Variable) -> int:
+        index = self.index[variable.name] = len(self.variables)
+        self.variables.append(variable)
+        if "_folded" in self.__dict__:
+            self._folded.setdefault(variable.name.casefold(), []).append(index)
+        return index
+
+    def refresh_states(self) -> None:
+        self.__dict__.pop("_states", None)
+
+    def match(self, typed: str) -> int | None:
+        if typed in self.index:
+            return self.index[typed]
+        matches = self._folded.get(typed.casefold(), ())
+        return matches[0] if len(matches) == 1 else None
+
+    def owners(self, typed: str, exact: bool) -> list[tuple[int, int]]:
+        """Each variable that has this state, and the state's index."""
+        return sorted(
+            (variable, position)
+            for family, position in self._states.get(typed.casefold(), ())
+            if not exact or self.variables[family[0]].states[position] == typed
+            for variable in family
+        )
+
+    def usable(self, index: int) -> int:
+        if index in self.spoilt:
+            raise AlreadyReported
+        if self.pending and self.variables[index].name in self.pending:
+            raise Waiting(self.variables[index].name)
+        return index
+
+    def find(self, typed: str, span: Span) -> int:
+        index = self.match(typed)
+        if index is None:
+            raise self.unknown(typed, span)
+        return self.usable(index)
+
+    def unknown(self, typed: str, span: Span, or_state: bool = False) -> Exception:
+        stem = stem_of(typed)
+        if self.incomplete or stem in self.doubtful:
+            return AlreadyReported()
+        if feature := match_name(typed, self.features):
+            message = _("{name} is a column of numbers or words, so it can only be evidence")
+            advice = _("put it right of the bar with a value, as in {name}=…").format(
+                name=spell_name(feature)
+            )
+            return error("feature-as-variable", message.format(name=feature), span, advice)
+        # One member stands for each family, which keeps the search short.
+        families: dict[str, list[str]] = {}
+        for name in self.index:
+            families.setdefault(stem_of(name) if name.endswith("]") else name + " ", []).append(name)
+        names = [members[0] for members in families.values()][:5000]
+        problem = unknown_variable(typed, [*names, *self.features], span)
+        if family := families.get(stem):
+            advice = _("the family runs from {first} to {last}").format(first=family[0], last=family[-1])
+            return ModelError(problem._replace(help=advice))
+        if suggestion(typed, [*names, *self.features]):
+            return ModelError(problem)
+        if or_state:
+            states = {state: None for name in names for state in self.variables[self.index[name]].states[:50]}
+            message = _("there is no variable or state {name}").format(name=typed)
+            return ModelError(
+                problem._replace(message=message, help=suggestion(typed, states) or problem.help)
+            )
+        if not names:
+            problem = problem._replace(help=_("declare it: var {name}").format(name=spell_name(typed)))
+        return ModelError(problem)
+
+
+def stem_of(name: str) -> str:
+    return name.partition("[")[0].casefold()
+
+
+@lru_cache(maxsize=256)
+def _numbering(states: tuple[str, ...]) -> dict[str, int]:
+    return {state: index for index, state in enumerate(states)}
+
+
+class Scope(NamedTuple):
+    vocabulary: Vocabulary
+    constants: Constants
+    budget: Budget
+    folder: Path | None = None  # of the file; None if no file may be read
+
+    @property
+    def variables(self) -> list[Variable]:
+        return self.vocabulary.variables
+
+    def number(self, node: tree.Expression) -> Fraction:
+        return number(node, self.constants)
+
+    def names(self, node: tree.Name) -> list[str]:
+        """The one name, or each of a range."""
+        if not isinstance(node.subscript, tree.Range):
+            return [full_name(node, self.constants)]
+        numbers = filled_range(node.subscript, self.constants)
+        if length(numbers) > limits.VARIABLES:
+            raise too_many_variables(node.span)
+        self.budget.spend(node.span, len(numbers) * (_NAME_COST + len(f"{node.text}{numbers.start}")))
+        return [f"{node.text}[{number}]" for number in numbers]
+
+    def variable(self, node: tree.Expression) -> int:
+        if not isinstance(node, tree.Name):
+            raise _not_a_variable(node)
+        return self.vocabulary.find(full_name(node, self.constants), node.span)
+
+    def listed(self, nodes: Iterable[tree.Expression]) -> tuple[int, ...]:
+        """Variables and ranges of them, none twice."""
+        found: dict[int, None] = {}
+        for node in nodes:
+            if not isinstance(node, tree.Name):
+                raise _not_a_variable(node)
+            for name in self.names(node):
+                index = self.vocabulary.find(name, node.span)
+                if index in found:
+                    message = _("{name} is in this list twice").format(name=self.variables[index].name)
+                    raise error("repeated-variable", message, node.span)
+                found[index] = None
+        return tuple(found)
+
+    def state(self, node: tree.Expression, variable: Variable) -> int:
+        """A state by its label. A constant or arithmetic stands for the label that spells its value."""
+        typed = label_of(node)
+        if typed is not None and (index := find_state(typed, variable)) is not None:
+            return index
+        if isinstance(node, tree.Name):
+            if node.quoted or not self.constants.find(full_name(node, self.constants)):
+                raise ModelError(unknown_state(typed or node.span.text, variable, node.span))
+        elif typed is not None and typed.lstrip("-").isdigit():
+            raise ModelError(unknown_state(typed, variable, node.span))
+        elif not isinstance(node, tree.Number | tree.Unary | tree.Operation):
+            advice = _("its states are {states}").format(states=listing(variable.states))
+            message = _("a state of {name} should come here").format(name=variable.name)
+            raise error("not-a-state", message, node.span, advice)
+        elif (typed := node.span.text) in variable.states:
+            return variable.states.index(typed)  # such as light-on, typed without its quotes
+        spelled = format_exact(self.number(node))
+        if (index := find_state(spelled, variable)) is None:
+            raise ModelError(unknown_state(spelled, variable, node.span))
+        return index
+
+    def states(self, node: tree.Expression, variable: Variable) -> list[int]:
+        """One state, or those of a range or a set."""
+        if isinstance(node, tree.Vector):
+            return list({state: None for value in unlabelled(node) for state in self.states(value, variable)})
+        if not isinstance(node, tree.Range):
+            return [self.state(node, variable)]
+        numbers = filled_range(node, self.constants)
+        labels = map(str, numbers[: len(variable.states) + 1])
+        self.budget.spend(node.span, len(variable.states))
+        return [self.state(tree.Name(label, node.span, quoted=True), variable) for label in labels]
+
+    def spell(self, variable: int, state: int) -> str:
+        name, states = self.variables[variable]
+        return f"{spell_name(name)}={spell_state(states[state])}"
+
+
+def find_state(typed: str, variable: Variable) -> int | None:
+    if len(variable.states) > 16 and (index := _numbering(variable.states).get(typed)) is not None:
+        return index
+    return match_state(typed, variable)
+
+
+def label_of(node: tree.Expression) -> str | None:
+    """The text of a node that can be a state as it stands."""
+    if isinstance(node, tree.Name):
+        return None if node.subscript else node.text
+    if isinstance(node, tree.Number):
+        return node.text
+    if isinstance(node, tree.Unary) and node.operator == "-" and isinstance(node.operand, tree.Number):
+        return f"-{node.operand.text}"
+    return None
+
+
+def is_word(node: tree.Expression, *words: str) -> bool:
+    return (
+        isinstance(node, tree.Name) and not node.quoted and not node.subscript and node.text.lower() in words
+    )
+
+
+def unlabelled(vector: tree.Vector) -> list[tree.Expression]:
+    for entry in vector.entries:
+        if entry.label:
+            raise error("unexpected-name", _("the entries of this list take no names"), entry.label.span)
+    return [entry.value for entry in vector.entries]
+
+
+def too_many_variables(span: Span) -> Exception:
+    return past_limit(_("a model can have at most {limit} variables"), limits.VARIABLES, span)
+
+
+def _not_a_variable(node: tree.Expression) -> ModelError:
+    return error("not-a-variable", _("the name of a variable should come here, on its own"), node.span)

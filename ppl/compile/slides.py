@@ -1,0 +1,157 @@
+"""Slide notation: tables stated a line at a time, and a total in place of a row."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple, cast
+
+from ppl.compile.declarations import declare_name
+from ppl.compile.distributions import ZERO, Row, completed, distribution, probability
+from ppl.compile.draft import Draft
+from ppl.compile.events import bare_variables
+from ppl.compile.evidence import assignments
+from ppl.compile.report import AlreadyReported, error, first_at
+from ppl.compile.rows import missing_rows, spell_row
+from ppl.compile.scope import Scope, is_word, stem_of
+from ppl.compile.tables import cells_of
+from ppl.diagnostics import Span
+from ppl.i18n import _
+from ppl.model.factor import Factor
+from ppl.model.names import listing
+from ppl.model.notation import spell_name
+from ppl.model.variable import TRUTH_WORDS, Variable
+from ppl.syntax import tree
+
+
+class Line(NamedTuple):
+    given: dict[int, int]
+    chances: dict[int, Fraction]  # by state of the child
+    span: Span
+
+
+def declare_child(statement: tree.Slide, scope: Scope, draft: Draft) -> None:
+    """A name left of the bar that nothing declares is a true-or-false variable."""
+    node = statement.head.groups[0][0] if statement.head.groups else None
+    while isinstance(node, tree.Unary):
+        node = node.operand
+    may_be_state = True
+    if isinstance(node, tree.Compare) and is_word(node.right, *TRUTH_WORDS):
+        node, may_be_state = node.left, False
+    vocabulary = scope.vocabulary
+    if not isinstance(node, tree.Name):
+        return
+    for name in scope.names(node):
+        if vocabulary.match(name) is not None or name in vocabulary.features:
+            continue
+        # T, for a test, is a usual name on slides.
+        if may_be_state and name.lower() not in TRUTH_WORDS and vocabulary.owners(name, exact=False):
+            continue
+        if vocabulary.incomplete or stem_of(name) in vocabulary.doubtful:
+            vocabulary.doubtful.add(stem_of(name))
+        else:
+            declare_name(Variable(name), node, scope, draft)
+
+
+def read_line(statement: tree.Slide, scope: Scope, lines: dict[int, list[Line | None]]) -> None:
+    head, value = statement.head, statement.value
+    items = [item for group in head.groups for item in group]
+    bare = bare_variables(items[0], scope) if len(items) == 1 else None
+    whole_row = isinstance(value, tree.Vector) or is_word(value, "uniform")
+    stated: Sequence[tuple[int, int | None]]
+    if bare and (whole_row or scope.variables[bare[0]].true_state is None):
+        stated = [(child, None) for child in bare]
+    else:
+        stated = assignments(items, scope)
+    if len(stated) != 1 and not bare:
+        advice = _("for several together, use a joint table, or write P(A) and P(B | A)")
+        raise error(
+            "one-variable", _("a line like this gives the probability of one variable"), head.span, advice
+        )
+    for child, state in stated:
+        own = lines.setdefault(child, [])
+        own.append(None)  # stays if the line has an error
+        given = dict(assignments([item for group in head.given for item in group], scope))
+        if child in given:
+            message = _("{name} can't be its own parent").format(name=scope.variables[child].name)
+            raise error("cycle", message, head.span)
+        if state is None:
+            chances = dict(enumerate(distribution(value, scope.variables[child], scope)))
+        else:
+            chances = {state: probability(value, scope)}
+        own[-1] = Line(given, chances, statement.span)
+
+
+def build(child: int, lines: Sequence[Line], scope: Scope, draft: Draft) -> list[Line]:
+    """Make the child's table from its lines. Gives back those that are totals."""
+    conditional = [line for line in lines if line.given]
+    totals = [line for line in lines if not line.given]
+    if not conditional and draft.parents.get(child):
+        return totals
+    own = conditional or totals
+    draft.claim(child, own[0].span)
+    parents = draft.parents[child] = tuple(own[0].given)
+    draft.make_room((*parents, child), own[0].span)
+    by_row: dict[int, list[Line]] = {}
+    for line in own:
+        if line.given.keys() != set(parents):
+            message = _("every line for {name} needs the same variables right of the bar")
+            advice = _("line {line} has {names}").format(
+                line=own[0].span.line, names=listing(draft.names(parents))
+            )
+            raise error(
+                "different-parents", message.format(name=scope.variables[child].name), line.span, advice
+            )
+        position = 0
+        for parent in parents:
+            position = position * len(scope.variables[parent].states) + line.given[parent]
+        by_row.setdefault(position, []).append(line)
+    rows: list[Row | None] = [None] * math.prod(len(scope.variables[parent].states) for parent in parents)
+
+    def fill(position: int) -> None:
+        rows[position] = _row(child, by_row[position], scope)
+
+    if not all([draft.report.attempt(by_row[position][0].span, fill, position) for position in by_row]):
+        raise AlreadyReported
+    if None in rows:
+        variable = scope.variables[child]
+        left = scope.spell(child, 0) if variable.true_state is None else spell_name(variable.name)
+        needed = f"P({left} | {spell_row(rows.index(None), parents, scope)}) = …"
+        draft.unfinished[child] = (rows, missing_rows(rows, parents, scope, own[0].span, needed))
+    else:
+        draft.tables[child] = Factor((*parents, child), cells_of(cast("list[Row]", rows)))
+    return totals if conditional else []
+
+
+def stated_chances(child: int, lines: Sequence[Line], scope: Scope) -> dict[int, Fraction]:
+    chances: dict[int, Fraction] = {}
+    for line in lines:
+        for state, chance in line.chances.items():
+            if state in chances:
+                first = next(earlier for earlier in lines if state in earlier.chances)
+                message = _("this probability of {event} is stated twice").format(
+                    event=scope.spell(child, state)
+                )
+                raise error("overlapping-rows", message, line.span, first_at(first.span, line.span))
+            chances[state] = chance
+    return chances
+
+
+def _row(child: int, lines: Sequence[Line], scope: Scope) -> Row:
+    chances, states = stated_chances(child, lines, scope), scope.variables[child].states
+    left_out = [state for state in range(len(states)) if state not in chances]
+    if len(left_out) > 1:
+        message = _("no probability is given here for {states}").format(
+            states=listing([scope.spell(child, s) for s in left_out[:9]])
+        )
+        raise error(
+            "missing-state", message, lines[-1].span, _("only one state can be left out to take the rest")
+        )
+
+    def advice() -> str:
+        text = _("lines {lines} state the same row; leave one out, and its state takes the rest")
+        return text.format(lines=listing([str(line.span.line) for line in lines[:9]]))
+
+    row = [chances.get(state, ZERO) for state in range(len(states))]
+    return completed(row, left_out[0] if left_out else None, lines[-1].span, advice)

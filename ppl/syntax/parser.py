@@ -1,0 +1,76 @@
+"""The ways in. The grammar is loaded only when the text needs more than plain statements."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ppl.diagnostics import Diagnostic, ModelError, Source, Span
+from ppl.i18n import _
+from ppl.syntax import plain
+from ppl.syntax.page import page_of
+from ppl.syntax.tree import Expression, PlainTable, PlainVar, Query, Statement
+
+Parsed = tuple[tuple[Statement, ...], tuple[Diagnostic, ...]]
+
+
+def parse(source: Source) -> tuple[Statement, ...]:
+    statements, errors = parse_leniently(source)
+    if errors:
+        raise ModelError(*errors)
+    return statements
+
+
+def parse_leniently(source: Source) -> Parsed:
+    """The statements, with a Broken one wherever there is a syntax error, and those errors."""
+    text, found, position = source.text, [], 0
+    while gap := plain.GAP.match(text, position):
+        if not (statement := plain.statement(source, gap.end())):
+            position = gap.end()
+            break
+        found.append(statement)
+        position = statement.span.end
+    if position == len(text):
+        return tuple(found), ()
+    statements, errors = _parse(Span(source, position, len(text)), top=True)
+    return (*found, *statements), errors
+
+
+def in_full(statement: PlainVar | PlainTable) -> Parsed:
+    """A plain statement as the grammar reads it, with a place for each part."""
+    return _parse(statement.span, top=False)
+
+
+def _parse(span: Span, top: bool) -> Parsed:
+    from ppl.syntax.blocks import statements
+    from ppl.syntax.grammar import FORMS
+
+    page = page_of(span)
+    return tuple(statements(FORMS, page, 0, len(page), top)), tuple(page.errors)
+
+
+def parse_query(source: Source) -> Query:
+    """What may follow the word `query`."""
+    from ppl.syntax.grammar import FORMS, lone_query
+
+    query: Query = _whole(source, lone_query, FORMS["query"].example.removeprefix("query "))
+    return query
+
+
+def parse_expression(source: Source) -> Expression:
+    from ppl.syntax.expressions import expression
+
+    found: Expression = _whole(source, expression, "1 - p")
+    return found
+
+
+def _whole(source: Source, element: Any, example: str) -> Any:
+    from ppl.syntax.blocks import Form, attempt
+
+    page = page_of(Span(source, 0, len(source.text)))
+    stop = len(page.rstrip(" \n;"))
+    read = attempt(Form(element, example), page, min(len(page) - len(page.lstrip()), stop), stop)
+    if read and read[0] >= stop:
+        return read[1][0]
+    if read:
+        page.errors.append(Diagnostic("syntax", _("give one thing at a time"), page.span(read[0], stop)))
+    raise ModelError(*page.errors)
