@@ -19,6 +19,7 @@ DIGITS = 4
 _NUMERIC = ("number", "distribution", "marginals", "utilities", "steps")
 _LONG_FRACTION = 10**7  # a larger denominator tells a reader nothing
 _LONG_INTEGER = 10**40
+_FLOAT_DIGITS = 15
 _LINE = 100
 
 
@@ -69,7 +70,7 @@ def number_text(value: Fraction, exact: bool, digits: int = DIGITS) -> str:
     """`0.2423 (95/392)`. The fraction is left out if it is long, or if the decimal says it all."""
     if exact and value.denominator == 1 and abs(value) < _LONG_INTEGER:
         return str(value)
-    decimal = format_number(value, digits)
+    decimal = format_number(value, digits if exact else min(digits, _FLOAT_DIGITS))
     short = value.denominator < _LONG_FRACTION and abs(value.numerator) < _LONG_FRACTION**2
     return f"{decimal} ({value})" if exact and short and Fraction(decimal) != value else decimal
 
