@@ -1,0 +1,46 @@
+"""Options and arguments of the commands that put questions to a model."""
+
+from __future__ import annotations
+
+import re
+import sys
+from pathlib import Path
+
+import click
+
+from ppl import limits
+from ppl.files import read_stream
+from ppl.i18n import N_, _
+
+STDIN = Path("-")
+STDIN_NAME = "<stdin>"
+DIGITS = click.IntRange(0, 50)
+
+
+def read_stdin() -> bytes:
+    return read_stream(sys.stdin.buffer, STDIN_NAME) if sys.stdin else b""
+
+
+def keep_apart(out: Path | None, *sources: Path) -> None:
+    if out and out.exists() and any(source.exists() and out.samefile(source) for source in sources):
+        raise click.BadParameter(_("this would overwrite the input"), param_hint="--out")
+
+
+def _bytes(_ctx: click.Context, _param: click.Parameter, typed: str | None) -> int:
+    if typed is None:
+        return limits.MEMORY
+    found = re.fullmatch(r"([0-9]{1,15}(?:[.,][0-9]+)?) *(?:([kmgt])i?)?b?", typed.strip().lower())
+    size = int(float(found[1].replace(",", ".")) * 1024 ** " kmgt".index(found[2] or " ")) if found else 0
+    if size < 1024:  # a bare 2 or 512 was not meant as bytes
+        raise click.BadParameter(_("write a size with its unit, such as 500M or 2G"))
+    return size
+
+
+memory_option = click.option(
+    "--max-memory", metavar="SIZE", callback=_bytes, help=N_("The memory budget, such as 500M or 2G.")
+)
+order_option = click.option(
+    "--table-order",
+    type=click.Choice(["standard", "agrum"], case_sensitive=False),
+    help=N_("The order of rows in an XDSL or UAI file, where the file leaves it in doubt."),
+)

@@ -1,0 +1,119 @@
+"""What a file asks, for `run` and `check`: its own queries, an assignment's, or those given with -q."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ppl.cli import inputs
+from ppl.cli.terminal import progress
+from ppl.compile import Program, check_expected, compile_source, is_assignment, program_of
+from ppl.diagnostics import Diagnostic, Error, ModelError, QueryError, Source
+from ppl.files import decode, read_source
+from ppl.formats import Loaded, TableOrder, format_of, parse_network, read_network
+from ppl.i18n import _, ngettext
+from ppl.inference import Options, answer
+from ppl.model.answers import Answer, Query
+from ppl.model.events import Evidence
+from ppl.model.network import Network
+from ppl.syntax import parse_leniently
+
+if TYPE_CHECKING:
+    from grader.assignment import Assignment
+
+
+class Job(NamedTuple):
+    """A model, or else an assignment."""
+
+    name: str
+    program: Program | None
+    assignment: Assignment | None
+    diagnostics: tuple[Diagnostic, ...]
+    files: tuple[Path, ...]
+
+
+class Outcome(NamedTuple):
+    network: Network
+    query: Query
+    answer: Answer | None  # None if it failed
+    problems: tuple[Diagnostic, ...]
+
+
+def open_job(
+    file: Path, kind: str | None = None, order: TableOrder | None = None, observe: bool = True
+) -> Job:
+    """`kind` is the format, where the name does not say it. `observe` applies a UAI evidence file."""
+    if file != inputs.STDIN and not kind and format_of(file):
+        return _of_network(str(file), read_network(file, order), observe)
+    if file == inputs.STDIN:
+        source = Source(inputs.STDIN_NAME, decode(inputs.read_stdin(), inputs.STDIN_NAME))
+    else:
+        source = read_source(file)
+    if kind and kind != "ppl":
+        return _of_network(source.name, parse_network(source, kind, order), observe)
+    try:
+        program = compile_source(source, file.parent)
+    except ModelError:
+        if not is_assignment(parse_leniently(source)[0]):
+            raise
+    else:
+        if not program.network.variables and not program.queries:
+            message, advice = _("this file holds no model"), _("`ppl init` writes one to start from")
+            raise ModelError(Diagnostic("empty", message, help=advice, file=source.name))
+        return Job(source.name, program, None, program.diagnostics, tuple(program.files))
+    from grader.assignment import load_assignment
+
+    assignment = load_assignment(source, file.parent)
+    return Job(source.name, None, assignment, assignment.diagnostics, assignment.files)
+
+
+def _of_network(name: str, loaded: Loaded, observe: bool) -> Job:
+    observed = loaded.evidence if observe else {}
+    notes = loaded.diagnostics
+    if observed:
+        message = ngettext(
+            "every answer is given the {count} observation in this evidence file",
+            "every answer is given the {count} observations in this evidence file",
+            len(observed),
+        ).format(count=len(observed))
+        advice = _("`ppl run --no-evidence` leaves it out")
+        notes += (Diagnostic("evidence-file", message, None, advice, "note", str(loaded.files[-1])),)
+    return Job(name, program_of(loaded.network, Evidence.of(observed)), None, notes, loaded.files)
+
+
+def typed_queries(
+    programs: Sequence[Program], texts: Sequence[str]
+) -> Iterator[tuple[Network, Query] | Error]:
+    """Each text as a query to the one model that understands it, or why there is none."""
+    for number, text in enumerate(texts, 1):
+        found, errors = [], []
+        for program in programs:
+            try:
+                found.append((program.network, program.query(text, f"q{number}")))
+            except Error as error:
+                errors.append(error)
+        if len(found) > 1:
+            message = _("{query} fits more than one problem of this assignment").format(query=text)
+            advice = _("add it to the problem that you mean, as a `query`")
+            yield QueryError(Diagnostic("which-problem", message, help=advice))
+        else:
+            yield found[0] if found else errors[0]
+
+
+def overview(network: Network) -> str:
+    """The question that says most about a model with no queries."""
+    if network.utilities or network.decisions:
+        return "MEU()"
+    return "marginals()" if any(network.tables) or network.potentials else "parameters()"
+
+
+def attempt(network: Network, query: Query, options: Options) -> Outcome:
+    """Answer a query and check its `expect`. A failure is kept, so that the next query still runs."""
+    try:
+        with progress(f"{query.label}: {query.text[:40]}") as report:
+            found = answer(network, query, options._replace(progress=report))
+    except Error as error:
+        return Outcome(network, query, None, error.diagnostics)
+    mismatch = check_expected(query, found)
+    return Outcome(network, query, found, (mismatch,) if mismatch else ())
