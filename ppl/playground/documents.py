@@ -1,0 +1,81 @@
+"""The texts that the editor offers, and the files that an edited text may read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ppl import formats, limits, starters
+from ppl.compile import Program, compile_source
+from ppl.diagnostics import Diagnostic, FileError, Source
+from ppl.files import read_source
+from ppl.i18n import _
+from ppl.inference import full_table
+from ppl.model.notation import quote
+from ppl.syntax import parse_leniently, tree
+
+
+class Document(NamedTuple):
+    title: str
+    file_name: str  # for its download
+    text: str
+
+
+class Access(NamedTuple):
+    """The paths, relative to `folder`, that the served file itself names."""
+
+    folder: Path | None = None
+    paths: frozenset[str] = frozenset()
+
+
+def examples() -> list[Document]:
+    return [
+        Document(f"{name}: {_(description)}", f"{name}.ppl", starters.text(name))
+        for name, description in starters.DESCRIPTIONS.items()
+        if name != "assignment"  # it is for the grader
+    ]
+
+
+def open_file(path: Path) -> tuple[Document, Access]:
+    """A file of any format as `.ppl` text. Mistakes in a `.ppl` file are left for the editor to show."""
+    room = limits.REQUEST_BYTES // 2  # the rest is for JSON's escapes
+    text = _converted(path) if formats.format_of(path) else read_source(path, room).text
+    named = _files_named(parse_leniently(Source(path.name, text))[0])
+    stem = Path(path.name.removesuffix(".gz")).stem
+    return Document(path.name, f"{stem}.ppl", text), Access(path.parent, frozenset(map(_spelling, named)))
+
+
+def _converted(path: Path) -> str:
+    from ppl.formats import export, tidy  # these import numpy
+
+    loaded = formats.read_network(path)
+    text = tidy.write(export.Export(loaded.network, path, full_table, loaded.evidence))
+    if len(text.encode()) <= limits.REQUEST_BYTES // 8:
+        return "".join(f"# {' '.join(note.message.split())}\n" for note in loaded.diagnostics) + text
+    note = _("This network is too long to edit here. Write your queries below.")
+    return f"# {note}\nimport {quote(path.name)}\n\n"
+
+
+def compile_text(text: str, access: Access) -> Program:
+    """Anyone who can reach the page can type a path, so each is checked before anything is opened."""
+    source = Source("", text)
+    named = list(_files_named(parse_leniently(source)[0]))
+    if strangers := [name for name in named if _spelling(name) not in access.paths]:
+        message = _("the playground reads only the files that the model it was started with reads")
+        advice = _("put this line in a .ppl file, and open that file with: ppl serve FILE")
+        raise FileError(*(Diagnostic("file-not-served", message, name.span, advice) for name in strangers))
+    return compile_source(source, access.folder if named else None)
+
+
+def _spelling(path: tree.Name) -> str:
+    """As typed between the quotes, which is what the compiler opens."""
+    return path.span.text[1:-1]
+
+
+def _files_named(statements: Iterable[tree.Statement]) -> Iterator[tree.Name]:
+    for statement in statements:
+        if isinstance(statement, tree.For):
+            yield from _files_named(statement.body)
+        elif isinstance(statement, tree.Import | tree.Data) and statement.path:
+            yield statement.path
