@@ -1,0 +1,39 @@
+"""`ppl convert`: a model from one format to another."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from ppl.cli import common
+from ppl.diagnostics import Diagnostic
+from ppl.formats import TableOrder, write_network
+from ppl.i18n import N_, _
+
+
+@common.command(N_("Convert a model between .ppl, .bif, .xmlbif, .net, .xdsl and .uai."))
+@click.argument("source", metavar="IN", type=common.PATH)
+@click.argument("target", metavar="OUT", type=common.PATH)
+@click.option(
+    "--table-order",
+    type=click.Choice(get_args(TableOrder), case_sensitive=False),
+    help=N_("The order of rows in an XDSL or UAI file that aGrUM wrote, if ppl asks for it."),
+)
+def command(source: Path, target: Path, table_order: TableOrder | None) -> None:
+    from ppl.api import loading
+    from ppl.inference import full_table
+
+    opened = loading.read(source, table_order)
+    program = opened.program
+    if target.exists() and any(target.samefile(read) for read in (source, *program.files) if read.exists()):
+        # Its comments, queries and layout would be lost.
+        raise click.BadParameter(
+            _("this would overwrite a file that the model is read from"), param_hint="OUT"
+        )
+    notes = [*program.diagnostics, *write_network(program.network, target, full_table, opened.evidence)]
+    if program.queries:
+        message = _("only the model was written, without its queries")
+        notes.append(Diagnostic("queries-left-out", message, severity="note", file=str(target)))
+    common.finish(notes)
