@@ -1,0 +1,91 @@
+"""What a question with numbers for an answer expects, and the reader that goes with it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from grader.answers.arithmetic import Sort
+from grader.answers.entries import Entries, read_marginals, read_steps, read_table
+from grader.answers.number import read_number
+from grader.answers.states import vocabulary_of
+from grader.answers.written import margin
+from grader.keys import Key, Tolerance
+from ppl.model import questions
+from ppl.model.arithmetic import leaves
+
+KEYS_KEPT = 20_000  # the size of each cache of what is derived from a Key
+
+
+class Form(NamedTuple):
+    sort: Sort
+    values: tuple[Fraction, ...]  # the key, flat
+    parts: tuple[range, ...]  # the places of each distribution among them
+    targets: tuple[int, ...]  # the variables whose states name the entries
+    main: int | None  # the place of the one number that answers the whole question, if there is one
+    tolerance: Tolerance | None
+    margins: tuple[Fraction, ...]
+
+
+@lru_cache(maxsize=KEYS_KEPT)
+def form_of(key: Key) -> Form | None:
+    """None unless the answer is one or more numbers."""
+    if not key.query or not key.answer or key.answer.kind in ("assignment", "boolean", "set"):
+        return None
+    question, (kind, value, *_rest) = key.query.question, key.answer
+    groups = value if kind == "steps" else value.values() if kind == "marginals" else [value]
+    values: list[Fraction] = []
+    parts = []
+    for group in groups:
+        start = len(values)
+        values += flat(group)
+        parts.append(range(start, len(values)))
+    sort: Sort = "probability"
+    targets: tuple[int, ...] = ()
+    if kind == "number":
+        sort = _sort(question, values[0])
+    elif kind == "marginals":
+        targets = tuple(key.network.index[name] for name in value)
+    elif isinstance(question, questions.ExpectedUtility):
+        sort, targets = "amount", (question.decision,)
+    elif isinstance(question, questions.Posterior | questions.Update):
+        targets = question.variables
+    main = 0 if kind == "number" else None
+    if kind == "distribution" and len(values) == 2:
+        main = key.network.variables[targets[0]].true_state
+    tolerance = Tolerance("abs", Fraction(0)) if sort == "count" else key.tolerance
+    margins = tuple(margin(value, tolerance, sort == "probability") for value in values)
+    return Form(sort, tuple(values), tuple(parts), targets, main, tolerance, margins)
+
+
+def flat(value: Any) -> Iterator[Fraction]:
+    """The numbers of an Answer's value, with the last variable changing fastest."""
+    if isinstance(value, dict):
+        for part in value.values():
+            yield from flat(part)
+    else:
+        yield Fraction(value)
+
+
+def _sort(question: questions.Question, value: Fraction) -> Sort:
+    parts = list(leaves(question.formula)) if isinstance(question, questions.Calculation) else [question]
+    if parts and value.denominator == 1 and all(isinstance(part, questions.Parameters) for part in parts):
+        return "count"
+    chances = (questions.Probability, questions.Score, questions.SampleWeight)
+    return "probability" if 0 <= value <= 1 and all(isinstance(part, chances) for part in parts) else "amount"
+
+
+def read_entries(text: str, key: Key, form: Form) -> Entries:
+    """The numbers given, by their place in `form.values`."""
+    if not form.targets:
+        return {0: read_number(text, form.sort, form.values[0], key.network)}
+    assert key.answer
+    vocabulary = vocabulary_of(key.network.variables, form.targets)
+    if key.answer.kind == "marginals":
+        return read_marginals(text, vocabulary)
+    if key.answer.kind == "steps":
+        return read_steps(text, vocabulary, len(form.parts))
+    scale = max(map(abs, form.values)) if form.sort == "amount" else form.values[0]
+    return read_table(text, vocabulary, form.sort, scale)

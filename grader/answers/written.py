@@ -1,0 +1,81 @@
+"""A number as someone wrote it, and when that is close enough to another. All in exact arithmetic."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from grader.keys import Tolerance
+from ppl.model.answers import Printed
+from ppl.numerals import magnitude
+
+
+class Unclear(Exception):
+    """An answer can't be read with certainty. The text is the reason, for a person to read."""
+
+
+def gap(value: Fraction, target: Fraction) -> tuple[int, int, int]:
+    """`value - target`, `target` and 1, as integers over one denominator: far quicker than Fractions."""
+    above, below = value.as_integer_ratio()
+    target_above, target_below = target.as_integer_ratio()
+    return above * target_below - target_above * below, target_above * below, below * target_below
+
+
+def significant_digits(written: Printed) -> int | None:
+    """None for a fraction or other arithmetic, which is as precise as can be."""
+    value, decimals = written
+    if decimals is None:
+        return None
+    return magnitude(value) + 1 + decimals if value else 0
+
+
+def rounds_to(target: Fraction, value: Fraction, decimals: int) -> bool:
+    """Whether `target`, rounded half up to `decimals`, is `value`, which has no further digits."""
+    difference, scaled, one = gap(value, target)
+    twice = 2 * (difference if scaled >= 0 else -difference)
+    if decimals >= 0:
+        twice *= 10**decimals
+    else:
+        one *= 10**-decimals
+    return bool(-one < twice <= one)
+
+
+def stands_for(written: Printed, target: Fraction) -> bool:
+    """Whether this is `target`, or a rounding of it that still says something."""
+    value, decimals = written
+    difference, scaled, one = gap(value, target)
+    if not difference:
+        return True
+    if decimals is None or 20 * abs(difference) > abs(scaled) or difference + scaled == one:
+        return False
+    return rounds_to(target, value, decimals) and (decimals >= 2 or (significant_digits(written) or 0) >= 2)
+
+
+def margin(target: Fraction, tolerance: Tolerance | None, probability: bool) -> Fraction:
+    """How far from `target` an answer may be. The default is an allowance for rounded steps."""
+    if tolerance is None:
+        return min(abs(target) / 100, Fraction(1, 200)) if probability else abs(target) / 100
+    kind, amount = tolerance
+    if kind in ("abs", "rel"):
+        return amount if kind == "abs" else amount * abs(target)
+    if kind == "sig" and not target:
+        return target
+    return Fraction(10) ** ((magnitude(target) + 1 if kind == "sig" else 0) - int(amount)) / 2
+
+
+def is_within(value: Fraction, target: Fraction, allowed: Fraction) -> bool:
+    difference, _scaled, one = gap(value, target)
+    above, below = allowed.as_integer_ratio()
+    return abs(difference) * below <= above * one
+
+
+def passes(written: Printed, target: Fraction, tolerance: Tolerance | None, probability: bool) -> bool:
+    """By the stated tolerance, or by the default rule as far as it goes without knowing the mistakes."""
+    if is_within(written.value, target, margin(target, tolerance, probability)):
+        return True
+    return tolerance is None and stands_for(written, target)
+
+
+def as_written(value: Fraction) -> Printed:
+    """For a number whose spelling is lost: its shortest decimal, if it has one."""
+    decimals = next((places for places in range(21) if 10**places % value.denominator == 0), None)
+    return Printed(value, decimals)

@@ -1,0 +1,135 @@
+"""Finds a student's model among what they handed in, and has it checked in a process of its own."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from grader.answers.tidy import is_blank
+from grader.answers.written import Unclear
+from grader.keys import Key, Tolerance
+from grader.models.align import align
+from grader.models.compare import compare
+from ppl import limits
+from ppl.compile import compile_statements
+from ppl.diagnostics import Error, LimitError, ModelError, Source
+from ppl.i18n import _
+from ppl.model.network import Network
+from ppl.sandbox import Sandbox
+from ppl.syntax import parse_leniently, tree
+
+_HEADINGS = r"nim|npm|nrp|id|nama(?: lengkap)?|name|student(?: id)?|kelas|class|tugas|jawab(?:an)?|answer"
+
+
+class Result(NamedTuple):
+    given: str  # the file's name, or the text typed
+    share: Fraction
+    note: str
+
+
+class _Task(NamedTuple):
+    reference: Network
+    structure: bool
+    tolerance: Tolerance | None
+    labels: Sequence[str]
+
+
+@cache
+def _sandbox() -> Sandbox:
+    return Sandbox(limits.SUBMISSION_SECONDS, limits.SUBMISSION_MEMORY)
+
+
+def mark_model(
+    key: Key, problem: str, labels: Sequence[str], files: Sequence[Source], texts: Sequence[str]
+) -> Result | None:
+    """None if there is no model. `labels` are those of the whole paper. Raises Unclear for `review`."""
+    files = [file for file in files if file.text.strip()]
+    named = [file for file in files if {key.label.casefold(), problem.casefold()} & _name_parts(file)]
+    typed = [Source(key.label, text) for text in texts if not is_blank(text)]
+    if not (sources := [*(named or files), *typed]):
+        return None
+    if sum(len(source.text.encode(errors="replace")) for source in sources) > limits.SUBMITTED_MODEL_BYTES:
+        message = _("The model is larger than the limit of {size} MB.")
+        raise Unclear(message.format(size=limits.SUBMITTED_MODEL_BYTES // limits.MIB))
+    task = _Task(key.network, key.model == "structure", key.tolerance, labels)
+    try:
+        place, share, note = _sandbox().run(_check, task, sources)
+    except Error as error:
+        raise Unclear(_("The model could not be checked: {reason}.").format(reason=_reason(error))) from None
+    source = sources[place]
+    return Result(source.text if source in typed else source.name, share, note)
+
+
+def _name_parts(file: Source) -> set[str]:
+    stem = PurePosixPath(file.name.replace("\\", "/")).stem.casefold()
+    return {stem, *re.findall(r"[^\W_]+", stem)} - {""}
+
+
+def _reason(error: Error) -> str:
+    first = error.diagnostics[0]
+    if first.span is None:
+        return first.message
+    return _("line {line}: {message}").format(line=first.span.line, message=first.message)
+
+
+def _check(task: _Task, sources: list[Source]) -> tuple[int, Fraction, str]:
+    """Runs in the worker. Of several models, the one that has most of this problem's variables counts."""
+    networks, errors = {}, []
+    for place, source in enumerate(sources):
+        try:
+            networks[place] = _compile(source, task.labels)
+        except LimitError:
+            raise
+        except Error as error:
+            errors.append(error)
+    wanted = {name.casefold() for name in task.reference.index}
+    overlap = {place: len(wanted.intersection(map(str.casefold, n.index))) for place, n in networks.items()}
+    most = max(overlap.values(), default=0)
+    if errors and most < len(wanted):
+        raise errors[0]
+    results = [
+        (place, *compare(align(task.reference, networks[place]), task.structure, task.tolerance))
+        for place in networks
+        if overlap[place] == most
+    ]
+    if len({share for _place, share, _note in results}) > 1:
+        raise Unclear(_("There are several different models for this question."))
+    return results[0]
+
+
+def _compile(source: Source, labels: Sequence[str]) -> Network:
+    """Only the model: its queries are not run, and the student's id and other answers are passed over."""
+    source = source._replace(text=re.sub(r"(?m)^ *```\w* *$", "", source.text))
+    statements, errors = parse_leniently(source)
+    if errors:
+        source = source._replace(text=_without_answers(source.text, labels))
+        statements, errors = parse_leniently(source)
+    if errors:
+        raise ModelError(*errors)
+    kept = tuple(
+        statement for statement in statements if not isinstance(statement, tree.Query | tree.Observe)
+    )
+    return compile_statements(kept, None).network
+
+
+def _without_answers(text: str, labels: Sequence[str]) -> str:
+    """Empties each such line that stands outside all brackets, so the others keep their numbers."""
+    names = "|".join(map(re.escape, labels))
+    heading = re.compile(
+        rf"\s*(?:(?:{_HEADINGS}|{names}|(?:no\.?|soal|q) ?\d+)\s*[:=)]|\d+[.):]|(?:nim|npm|nrp|query)\b)",
+        re.I,
+    )
+    lines, depth = [], 0
+    for line in text.split("\n"):
+        if depth <= 0 and (match := heading.match(line)):
+            # "q3: var A, B" has the start of the model in it.
+            rest = line[match.end() :]
+            line = rest if re.match(r"\s*(?:var|edges|prior|cpt|joint) ", rest) else ""
+        code = line.partition("#")[0]
+        depth += sum(map(code.count, "{([")) - sum(map(code.count, "})]"))
+        lines.append(line)
+    return "\n".join(lines)
