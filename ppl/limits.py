@@ -41,6 +41,7 @@ SOLUTION_ROWS = 40  # of one table
 SOLUTION_CELLS = 300  # products written out in one elimination
 SOLUTION_SEARCH = 5_000  # cells or paths looked through to write one table
 SOLUTION_PICTURE = 60  # variables in a pictured network
+SOLUTION_PICTURE_WORK = 10**9  # multiplications for its bars
 
 # Submissions
 SUBMISSION_BYTES = 20 * MIB  # one file, after decompression

@@ -47,7 +47,7 @@ def expectation(board: Board, question: Expectation, answer: Answer) -> Steps:
                 value = value_of(term, board.variables, states)
                 chances[value] = chances.get(value, Fraction(0)) + p
         if isinstance(term, ValueOf) and board.cells(variables) <= 4:
-            yield from posterior(board, Posterior(variables, evidence), table)
+            yield from posterior(board._replace(aside=True), Posterior(variables, evidence), table)
             given = given._replace(legend=())
     yield from given.legend
     x = Symbol("x")

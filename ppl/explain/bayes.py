@@ -10,7 +10,19 @@ from typing import NamedTuple
 from ppl import limits
 from ppl.explain.board import Board, Given, States, Steps
 from ppl.explain.document import Cell, Table, equation, heading, say
-from ppl.explain.formula import ALPHA, ONE, Formula, Number, Ratio, beside, count, plus, result, times
+from ppl.explain.formula import (
+    ALPHA,
+    ONE,
+    Formula,
+    Number,
+    Ratio,
+    beside,
+    count,
+    decimal,
+    plus,
+    result,
+    times,
+)
 from ppl.explain.run import Piece, Run
 from ppl.i18n import _
 from ppl.numerals import round_half_up
@@ -60,7 +72,7 @@ def bayes(run: Run, prior: Piece, others: Sequence[Piece], given: Given, wanted:
     numerator = beside([given.likelihood(first), given.prior(first)])
     yield say(_("By Bayes' rule:"))
     yield equation(given.posterior(first), Ratio(numerator, given.joint()))
-    if len(others) > 1 or run.evidence.likelihoods:
+    if len(others) > 1 or (run.evidence.likelihoods and not learned):
         yield from _likelihoods(run, others, given, hypotheses)
     if tabular:
         yield say(_("Multiply each prior by its likelihood, then scale the products to add up to 1."))
@@ -68,7 +80,7 @@ def bayes(run: Run, prior: Piece, others: Sequence[Piece], given: Given, wanted:
         yield from hypothesis_table(board, hypotheses, priors, given.joint(), wanted)
     else:
         yield from _two_hypotheses(board, hypotheses, given, wanted)
-    if not learned and not run.evidence.likelihoods:
+    if not (learned or run.evidence.likelihoods or board.aside):
         yield from _frequencies(board, hypotheses, given, wanted)
 
 
@@ -148,7 +160,7 @@ def hypothesis_table(
 
 def alpha(total_symbol: Formula, total: Fraction) -> Steps:
     yield say(_("Each posterior is its product times the normalising constant {alpha}:"), alpha=ALPHA)
-    yield equation(ALPHA, Ratio(ONE, total_symbol), Ratio(ONE, Number(total)), Number(1 / total, "result"))
+    yield equation(ALPHA, Ratio(ONE, total_symbol), Ratio(ONE, Number(total)), decimal(1 / total))
 
 
 def _marked(hypotheses: Sequence[Hypothesis], wanted: Sequence[States]) -> frozenset[int]:

@@ -68,6 +68,7 @@ class Board(NamedTuple):
     network: Network
     options: Options
     variables: tuple[Variable, ...]  # the network's, then any helpers of a run
+    aside: bool = False  # this working is only a step on the way to something else
 
     @property
     def method_is_free(self) -> bool:

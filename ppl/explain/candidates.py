@@ -5,7 +5,7 @@ from __future__ import annotations
 from ppl import limits
 from ppl.explain.board import Board, Steps
 from ppl.explain.document import Table, equation, heading, say
-from ppl.explain.formula import Number, Over, count
+from ppl.explain.formula import Number, Over, Symbol, count
 from ppl.explain.probability import derive, posterior, shows_numbers, total_weight
 from ppl.explain.run import start
 from ppl.i18n import _
@@ -43,6 +43,9 @@ def most_probable(board: Board, question: MostProbable, answer: Answer) -> Steps
     )
     run = start(board, targets, evidence, maximise=True)
     names = board.names(targets)
+    if len(targets) > 2:
+        yield say(_("Write {q} for {variables}."), q=Symbol("Q"), variables=names)
+        names = Symbol("Q")
     largest = Over("max", names, given.joint(names))
     yield from derive(run, [{}], lambda _states: largest)
     if shows_numbers(run, [{}]):
@@ -58,7 +61,7 @@ def most_probable(board: Board, question: MostProbable, answer: Answer) -> Steps
 
 def _compare(board: Board, question: Posterior) -> Steps:
     targets, table = question.variables, board.solve(question)
-    yield from posterior(board, question, table)
+    yield from posterior(board._replace(aside=True), question, table)
     ranked = sorted(board.entries(targets, table), key=lambda pair: -pair[1])
     yield heading(_("Compare the candidates"))
     if len(ranked) > _FEW:

@@ -81,7 +81,7 @@ def conclusion(board: Board, question: q.Question, answer: Answer) -> Steps:
             listed = names if len(names) <= limits.SOLUTION_ROWS else [shortened(names)]
             yield Conclusion(Text((enclosed("{}", listed),)))
         case q.Parameters():
-            yield Conclusion(say(_("Free parameters: {count}"), count=count(answer.value)))
+            yield Conclusion(Text((count(answer.value),)))
         case _:
             exactly, rounded = result(answer.value)
             yield Conclusion(equation(symbol(board, question), exactly if answer.exact else rounded, rounded))
@@ -137,23 +137,23 @@ def _assignment(board: Board, answer: Answer) -> Steps:
 def _independent(left: Formula, right: Formula, given: Sequence[Formula], holds: bool) -> Text:
     if not given:
         yes, no = (
-            _("Yes: {left} and {right} are independent."),
-            _("No: {left} and {right} are not independent."),
+            _("Yes, {left} and {right} are independent."),
+            _("No, {left} and {right} are not independent."),
         )
     else:
-        yes = _("Yes: {left} and {right} are conditionally independent given {given}.")
-        no = _("No: {left} and {right} are not conditionally independent given {given}.")
+        yes = _("Yes, {left} and {right} are conditionally independent given {given}.")
+        no = _("No, {left} and {right} are not conditionally independent given {given}.")
     return say(yes if holds else no, left=left, right=right, given=shortened(given))
 
 
 def _separated(board: Board, question: q.Separated, holds: bool) -> Text:
     if not question.given:
         yes, no = (
-            _("Yes: {left} and {right} are d-separated."),
-            _("No: {left} and {right} are not d-separated."),
+            _("Yes, {left} and {right} are d-separated."),
+            _("No, {left} and {right} are not d-separated."),
         )
     else:
-        yes = _("Yes: {left} and {right} are d-separated given {given}.")
-        no = _("No: {left} and {right} are not d-separated given {given}.")
+        yes = _("Yes, {left} and {right} are d-separated given {given}.")
+        no = _("No, {left} and {right} are not d-separated given {given}.")
     left, right, given = map(board.names, (question.left, question.right, question.given))
     return say(yes if holds else no, left=left, right=right, given=given)

@@ -16,11 +16,13 @@ from ppl.explain.formula import (
     Symbol,
     applied,
     beside,
+    decimal,
     labelled,
     maximum,
     minus,
     plus,
     result,
+    row,
     shortened,
     times,
 )
@@ -69,7 +71,8 @@ def max_utility(board: Board, question: MaxUtility, _answer: Answer) -> Steps:
 def information_value(board: Board, question: InformationValue, answer: Answer) -> Steps:
     evidence, names = question.evidence, board.names(question.variables)
     blind = utility_symbol(board, evidence)
-    informed = applied(Symbol("EMEU"), [names], board.given(evidence, spelled_out=True).pieces)
+    seeing = row(Name(_("after seeing") + "\xa0"), names)
+    informed = applied("MEU", [seeing], board.given(evidence, spelled_out=True).pieces)
     yield from _setting(board, evidence)
     yield heading(_("Deciding without seeing {variables}"), variables=names)
     yield from _once(_best(board, evidence, blind, _SUMS // 2))
@@ -83,7 +86,7 @@ def information_value(board: Board, question: InformationValue, answer: Answer) 
     yield equation(
         applied("VPI", [names], board.given(evidence, spelled_out=True).pieces),
         minus(informed, blind),
-        minus(Number(without + answer.value), Number(without)),
+        minus(decimal(without + answer.value), decimal(without)),
         *result(answer.value),
     )
 
@@ -108,7 +111,7 @@ def _setting(board: Board, evidence: Evidence) -> Steps:
     if outcomes and not undecided and board.given(evidence).seen and board.cells(outcomes) <= _MOST_COLUMNS:
         question = Posterior(outcomes, evidence)
         yield heading(_("What the evidence says about {variables}"), variables=board.names(outcomes))
-        yield from posterior(board, question, board.solve(question))
+        yield from posterior(board._replace(aside=True), question, board.solve(question))
         yield heading(_("Expected utility"))
 
 
@@ -137,7 +140,10 @@ def _actions(board: Board, decision: int, actions: Sequence[int], evidence: Evid
     if len(actions) <= sums:
         for action in actions:
             name = utility_symbol(board, evidence, board.has(decision, action))
-            yield from _best(board, evidence.given(is_state(decision, action)), name, sums // len(actions))
+            chosen = evidence.given(is_state(decision, action))
+            if sums == _SUMS and _next_decision(board, chosen)[0] is not None:
+                yield heading(_("If {action}"), action=board.has(decision, action))
+            yield from _best(board, chosen, name, sums // len(actions))
 
 
 def _next_decision(board: Board, evidence: Evidence) -> tuple[int | None, tuple[int, ...]]:
@@ -165,7 +171,9 @@ def _best(board: Board, evidence: Evidence, name: Formula, sums: int) -> Steps:
     else:
         yield from _actions(board, decision, range(board.network.sizes[decision]), evidence, sums)
         choice = Over("max", board.name(decision), utility_symbol(board, evidence, board.name(decision)))
-        yield equation(name, choice, maximum(map(Number, _values(board, decision, evidence))), *result(value))
+        yield equation(
+            name, choice, maximum(map(decimal, _values(board, decision, evidence))), *result(value)
+        )
 
 
 def _averaged(board: Board, seen: tuple[int, ...], evidence: Evidence, name: Formula, sums: int) -> Steps:
@@ -182,7 +190,7 @@ def _averaged(board: Board, seen: tuple[int, ...], evidence: Evidence, name: For
             each = _values(board, decision, informed)
             choice = board.has(decision, each.index(max(each)))
             yield from _actions(board, decision, range(len(each)), informed, sums // len(cases))
-        rows.append((*board.labels(seen, states), Number(p), choice, Number(values[-1])))
+        rows.append((*board.labels(seen, states), Number(p), choice, decimal(values[-1])))
     names = board.names(seen)
     best = applied("MEU", [*given.pieces, names])
     yield Table((*map(board.name, seen), given.posterior(names), _("Best action"), best), tuple(rows))
@@ -190,7 +198,7 @@ def _averaged(board: Board, seen: tuple[int, ...], evidence: Evidence, name: For
     yield equation(
         name,
         Over("Σ", names, beside([given.posterior(names), best])),
-        plus(times([Number(p), Number(value)]) for p, value in products),
+        plus(times([Number(p), decimal(value)]) for p, value in products),
         *result(sum((p * value for p, value in products), Fraction(0))),
     )
 
@@ -225,7 +233,7 @@ def _outcomes(board: Board, evidence: Evidence, name: Formula, value: Fraction) 
         for states, p in entries:
             worth = cells[board.place(scope, {**observed, **states})]
             numbers.append(times([Number(p), Number(worth)]))
-            terms.append(Number(p * worth))
+            terms.append(decimal(p * worth))
     yield equation(name, plus(symbols), plus(numbers), plus(terms), *result(value))
 
 

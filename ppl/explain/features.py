@@ -22,6 +22,7 @@ from ppl.explain.formula import (
     applied,
     beside,
     count,
+    decimal,
     minus,
     shortened,
     times,
@@ -72,8 +73,8 @@ def _densities(
     yield equation(applied("p", [x]), _normal(exponent, beside([_TWO, PI, _VARIANCE])))
     for state in classes:
         for feature, value, soft in observed:
-            mean, variance = Number(feature.means[state]), Number(feature.variances[state])
-            exponent = Ratio(Power(minus(Number(value), mean), _TWO), times([_TWO, variance]))
+            mean, variance = decimal(feature.means[state]), decimal(feature.variances[state])
+            exponent = Ratio(Power(minus(decimal(value), mean), _TWO), times([_TWO, variance]))
             yield equation(
                 feature_symbol(board, soft, board.has(feature.parent, state)),
                 _normal(exponent, times([_TWO, PI, variance])),

@@ -13,10 +13,11 @@ from ppl.model.arithmetic import Arithmetic, Leaf
 
 @dataclass(frozen=True)
 class Number:
-    """A `step` prints exactly where that is short, a `result` as `ppl run` prints it, a `count` in full."""
+    """A `step` prints exactly where that is short, if need be as a fraction; a `decimal` never as one.
+    A `result` prints as in `ppl run`, and a `count` in full."""
 
     value: Fraction
-    role: Literal["step", "result", "count"] = "step"
+    role: Literal["step", "decimal", "result", "count"] = "step"
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,10 @@ ALPHA = Symbol("α")
 PI = Symbol("π")
 DOTS = Sign("…")
 _SIGNS: dict[str, Literal["+", "−", "×"]] = {"+": "+", "-": "−", "*": "×"}
+
+
+def decimal(value: Fraction) -> Number:
+    return Number(value, "decimal")
 
 
 def count(value: int | Fraction) -> Number:

@@ -218,7 +218,7 @@ def marginals(board: Board, question: Marginals, answer: Answer) -> Steps:
         for variable, shares in zip(variables, answer.value.values(), strict=True):
             yield heading(_("The distribution of {variable}"), variable=board.name(variable))
             own = Answer("distribution", shares, answer.exact)
-            yield from posterior(board, Posterior((variable,), question.evidence), own)
+            yield from posterior(board._replace(aside=True), Posterior((variable,), question.evidence), own)
         return
     yield from given.legend
     yield say(

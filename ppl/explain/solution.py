@@ -54,7 +54,7 @@ def _calculation(board: Board, question: q.Calculation, answer: Answer) -> Steps
     for part, own in list(parts.items())[: limits.SOLUTION_ITEMS]:
         if len(parts) <= _PARTS_IN_FULL:
             yield Heading(Text((symbol(board, part),)))
-            yield from _working(board, part, own)
+            yield from _working(board._replace(aside=True), part, own)
         else:
             yield equation(symbol(board, part), Number(own.value))
     if parts and _length(formula) <= limits.SOLUTION_ITEMS:

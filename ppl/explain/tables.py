@@ -18,6 +18,7 @@ from ppl.explain.formula import (
     minus,
     plus,
     result,
+    shortened,
     times,
 )
 from ppl.i18n import _
@@ -85,19 +86,18 @@ def _counts(board: Board, entries: Sequence[tuple[int, States]]) -> Steps:
     for variable, states in entries:
         seen, total, k = _counted(board, variable, states)
         estimate = equation(*smoothed(seen, total, k, board.network.sizes[variable]))
-        rows.append(
-            (board.conditional(family_of(board, variable), states), count(seen), count(total), estimate)
-        )
-    if any(board.network.counts[variable].smoothing for variable, _states in entries):
+        rows.append((board.conditional(family_of(board, variable), states), estimate))
+    if smoothings := {board.network.counts[variable].smoothing for variable, _states in entries} - {0}:
         yield say(
             _(
-                "The probabilities are counted from the data. Laplace smoothing adds k to each count, "
+                "The probabilities are counted from the data. Laplace smoothing adds k = {k} to each count, "
                 "and so k times the number of states to the total."
-            )
+            ),
+            k=shortened(map(Number, sorted(smoothings))),
         )
     else:
         yield say(_("The probabilities are counted from the data."))
-    yield Table((_("Probability"), _("Count"), _("Out of"), _("Estimate")), tuple(rows))
+    yield Table((_("Probability"), _("From the counts")), tuple(rows))
 
 
 def _noisy_or(board: Board, variable: int, states: States) -> tuple[list[Formula], Fraction]:
@@ -145,9 +145,8 @@ def _is_short(board: Board, variable: int) -> bool:
 
 def read_off(board: Board, wanted: Sequence[tuple[States, Fraction]], evidence: Evidence) -> Steps:
     """The probability of each `wanted` assignment, as an entry of one table or a product of entries."""
-    given, observed = board.given(evidence), evidence.observed()
+    given, observed = board.given(evidence, spelled_out=True), evidence.observed()
     targets, tables = sorted(wanted[0][0]), board.network.tables
-    yield from given.legend
     if len(targets) > 1:
         yield say(_("By the chain rule, multiply each variable's probability given its parents."))
     elif not isinstance(tables[targets[0]], NoisyOr):

@@ -9,7 +9,7 @@ from ppl import limits
 from ppl.explain.bayes import Hypothesis, hypothesis_table
 from ppl.explain.board import Board, States, Steps, event_of
 from ppl.explain.document import Cell, Table, equation, heading, say
-from ppl.explain.formula import Number, Ratio, applied, beside, count, plus, result, shortened, times
+from ppl.explain.formula import Number, Over, Ratio, applied, beside, count, plus, result, shortened, times
 from ppl.i18n import _
 from ppl.model.answers import Answer
 from ppl.model.events import Evidence
@@ -65,7 +65,9 @@ def _step(
         first = hypotheses[1]
     name, total = board.assigned(first.states), hypotheses[0].product + hypotheses[1].product
     terms = [times([Number(h.likelihood), Number(h.prior)]) for h in hypotheses]
-    yield equation(total_symbol, plus(terms), Number(total))
+    names = board.names(first.states)
+    formula = Over("Σ", names, beside([applied("P", new, (names, *old)), applied("P", [names], old)]))
+    yield equation(total_symbol, formula, plus(terms), Number(total))
     yield equation(
         applied("P", [name], old + new),
         Ratio(beside([applied("P", new, (name, *old)), applied("P", [name], old)]), total_symbol),

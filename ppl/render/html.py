@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from html import escape
 
 from markupsafe import Markup
 
-from ppl.diagnostics import Error
+from ppl import limits
+from ppl.diagnostics import LimitError
 from ppl.explain.document import (
     Block,
     Bullets,
@@ -21,9 +23,11 @@ from ppl.explain.document import (
     Text,
 )
 from ppl.i18n import _, language
-from ppl.model.questions import Marginals
+from ppl.inference import Options
 from ppl.render.pages import environment
 from ppl.render.typeset import BREAK, Typesetter, numeric_columns, one_line
+
+_RELATION = re.compile(f"{BREAK}(?=<mo[^>]*>[=≈]<)")
 
 
 class _MathML(Typesetter):
@@ -34,7 +38,14 @@ class _MathML(Typesetter):
 
     def inline(self, formula: str, attributes: str = "") -> str:
         # Browsers never break a line inside <math>, so each unbreakable piece is one of its own.
-        return "<wbr>".join(f"<math{attributes}>{piece}</math>" for piece in formula.split(BREAK) if piece)
+        # A side of an equation moves to the next line whole before it breaks.
+        sides = [
+            "<wbr>".join(f"<math{attributes}>{piece}</math>" for piece in side.split(BREAK) if piece)
+            for side in _RELATION.split(formula)
+        ]
+        if len(sides) == 1 and not attributes:
+            return sides[0]
+        return "".join(f'<span class="side">{side}</span>' for side in sides)
 
     def name(self, text: str) -> str:
         return f"<mtext>{self.words(text)}</mtext>"
@@ -68,6 +79,10 @@ class _MathML(Typesetter):
     def over(self, sign: str, variables: str) -> str:
         head = "<mi>max</mi>" if sign == "max" else f'<mo class="large" lspace="0" rspace="0">{sign}</mo>'
         return f"<munder>{head}<mrow>{variables}</mrow></munder>{self.gap()}"
+
+
+class _MathMLHead(_MathML):
+    unbroken = 12  # so that a column's title does not push the table off a phone
 
 
 def render(documents: Sequence[Document], title: str = "", digits: int = 4) -> str:
@@ -109,7 +124,7 @@ def _block(block: Block, setter: _MathML) -> str:
             left, right = setter.lines(block)
             left, *right = (setter.inline(line, ' displaystyle="true"') for line in (left, *right))
             lines = "".join(f"<div>{line}</div>" for line in right)
-            return f'<div class="equation"><span>{left}</span><div>{lines}</div></div>'
+            return f'<div class="equation">{left}<div>{lines}</div></div>'
         case Table():
             return _table(block, setter)
         case Conclusion(content):
@@ -122,9 +137,8 @@ def _table(block: Table, setter: _MathML) -> str:
     classes = [' class="number"' if numeric else "" for numeric in numeric_columns(block)]
 
     def line(cells: Sequence[Cell], tag: str = "td", marked: bool = False) -> str:
-        body = "".join(
-            f"<{tag}{c}>{setter.cell(cell)}</{tag}>" for c, cell in zip(classes, cells, strict=True)
-        )
+        own = _MathMLHead(setter.language, setter.digits) if tag == "th" else setter
+        body = "".join(f"<{tag}{c}>{own.cell(cell)}</{tag}>" for c, cell in zip(classes, cells, strict=True))
         return f'<tr class="marked">{body}</tr>' if marked else f"<tr>{body}</tr>"
 
     body = "\n".join(line(row, marked=place in block.marked) for place, row in enumerate(block.rows))
@@ -134,15 +148,14 @@ def _table(block: Table, setter: _MathML) -> str:
 
 
 def _figure(picture: Picture) -> str:
-    from ppl.inference import solve
-    from ppl.render.pictures import network_svg
+    from ppl.render.pictures import network_svg, observed_names, posteriors
 
     network, evidence = picture.network, picture.evidence
     try:
-        marginals = solve(network, Marginals(evidence)).value
-    except Error:  # a bare graph, or an open decision: the arrows are still worth seeing
-        marginals = {}
-    bars = {name: {state: float(p) for state, p in shares.items()} for name, shares in marginals.items()}
-    variables = network.variables
-    observed = {variables[v].name: variables[v].states[state] for v, state in evidence.observed().items()}
-    return f'<figure class="scroll">{network_svg(network, bars or None, observed)}</figure>'
+        bars = posteriors(network, evidence, Options(max_work=limits.SOLUTION_PICTURE_WORK))
+    except LimitError:  # the arrows are still worth seeing
+        bars = None
+    try:
+        return f"<figure>{network_svg(network, bars, observed_names(network, evidence))}</figure>"
+    except LimitError:
+        return ""

@@ -17,18 +17,18 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage[margin=2.2cm]{geometry}
 \usepackage{amsmath,amssymb,array,longtable}
 \setlength{\parindent}{0pt}
-\setlength{\parskip}{0.6em}
+\setlength{\parskip}{0.8em}
 \setlength{\LTleft}{1.5em}
-\setlength{\LTpre}{0.4em}
-\setlength{\LTpost}{0.2em}
+\setcounter{LTchunksize}{200}
 \renewcommand{\arraystretch}{1.25}
 \raggedright
 % \working{left side}{lines}: the lines stand under the first equals sign, and break where they must.
 \newlength{\leftside}
 \newcommand{\working}[2]{\par{\settowidth{\leftside}{$\displaystyle #1$}%
   \ifdim\leftside>0.4\linewidth\setlength{\leftside}{1em}\def\between{\\}\else\def\between{}\fi
-  \leftskip=\dimexpr1.5em+\leftside\relax\lineskip=0.5em\lineskiplimit=0.4em
-  \def\\{\newline}\leavevmode\hspace*{-\leftside}$\displaystyle #1$\between #2\par}}
+  \leftskip=\dimexpr3em+\leftside\relax\lineskip=0.6em\lineskiplimit=0.4em\interlinepenalty=2000
+  \def\\{\newline\hspace*{-1.5em}}\leavevmode\hspace*{-\dimexpr1.5em+\leftside\relax}%
+  $\displaystyle #1$\between #2\par}\smallskip}
 """
 
 _SIGNS = {
@@ -45,7 +45,8 @@ _TEXT = {
 }  # fmt: skip
 _SPECIAL = re.compile(r"""[^ !'()+,./0-9:;=?@A-Za-zÀ-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž‘’“”–—]|×""")
 _CAPITAL_GREEK = "ΓΔΘΛΞΠΣΥΦΨΩ"
-_CHARACTERS_ACROSS = 84
+_CHARACTERS_ACROSS = 92
+_ROWS_KEPT_TOGETHER = 12
 
 
 def escape(text: str) -> str:
@@ -155,11 +156,12 @@ def _table(block: Table, setter: Latex) -> str:
         return " & ".join([*cells, r"$\leftarrow$"] if marked else cells) + r" \\"
 
     head, foot, *rows = (list(map(setter.cell, row)) for row in (block.head, block.foot, *block.rows))
-    lines = [rf"\begin{{longtable}}{{{_columns(block, setter)}}}", line(head) + r" \hline \endhead"]
+    kind, indent = ("longtable", "") if len(rows) > _ROWS_KEPT_TOGETHER else ("tabular", r"\hspace*{1.5em}")
+    lines = [rf"{indent}\begin{{{kind}}}{{{_columns(block, setter)}}}", line(head) + r" \hline"]
     lines += [line(row, place in block.marked) for place, row in enumerate(rows)]
     if foot:
         lines.append(r"\hline " + line(foot))
-    return "\n".join([*lines, r"\end{longtable}"])
+    return "\n".join([*lines, rf"\end{{{kind}}}"])
 
 
 def _columns(block: Table, setter: Latex) -> str:

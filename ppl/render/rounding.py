@@ -15,6 +15,7 @@ from ppl.numerals import format_number, magnitude
 
 _EXACT_DIGITS = 7  # a decimal this short is never rounded in a step
 _DENOMINATOR = 1000  # nor is a fraction this simple
+_GUARD_DIGITS = 2  # a rounded step has this many more than a result
 _COUNT_DIGITS = 30
 _MOST_EXTRA = 16
 
@@ -38,14 +39,14 @@ def _show(above: int, below: int, role: str, digits: int, extra: int) -> Shown:
     if not above or (below == 1 and abs(above) < 10 ** (_COUNT_DIGITS if role == "count" else 15)):
         return Shown(str(above), value, Fraction(1, 10**digits), True)
     power = magnitude(value)
-    significant = max(digits, 4) + extra
+    significant = max(digits, 4) + _GUARD_DIGITS + extra
     if role == "result":
         text = format_number(value, digits)
         significant = max(digits - 1, 1, digits + power + 1 if power < 15 else 0)
     else:
         if (value / Fraction(10) ** (power + 1 - _EXACT_DIGITS)).denominator == 1:
             significant = max(significant, _EXACT_DIGITS)
-        elif below <= _DENOMINATOR and abs(above) <= 10 * _DENOMINATOR and 10**9 % below:
+        elif role != "decimal" and max(below, abs(above)) <= _DENOMINATOR:
             return Shown(str(value), value, Fraction(10) ** (power + 1 - significant), True)
         text = _significant(value, significant, power)
     printed = Fraction(text)
@@ -116,6 +117,13 @@ def _comes_to(side: Formula, last: Shown, digits: int, extra: int) -> bool:
     return abs(value - last.value) * 2 <= last.unit
 
 
+def _as_fraction(formula: Formula) -> str:
+    match formula:
+        case Ratio(Number(above), Number(below)):
+            return f"{above}/{below}" if above.denominator == below.denominator == 1 else ""
+    return ""
+
+
 class Side(NamedTuple):
     relation: str  # before it; empty for the first side
     formula: Formula
@@ -127,11 +135,11 @@ def settle(equation: Equation, digits: int) -> list[Side]:
     *steps, last = equation.sides
     end = show(last, digits) if isinstance(last, Number) else None
     sides: list[Side] = []
-    before: Shown | None = None
+    before = ""
     was_exact = True
     for place, formula in enumerate(equation.sides):
         shown = show(formula, digits) if isinstance(formula, Number) else None
-        if shown and before and shown.text == before.text:
+        if shown and shown.text == before:
             continue
         if shown and end and place < len(steps) and not shown.exact:
             continue  # one rounding of the value is enough
@@ -140,8 +148,8 @@ def settle(equation: Equation, digits: int) -> list[Side]:
         if end and not exact and place < len(steps):
             extra = next((n for n in range(_MOST_EXTRA) if _comes_to(formula, end, digits, n)), _MOST_EXTRA)
         relation = "=" if exact and was_exact else "≈"
-        sides.append(Side(relation if sides or (shown and not exact) else "", formula, extra))
-        before = shown
+        sides.append(Side(relation if sides else "", formula, extra))
+        before = shown.text if shown else _as_fraction(formula)
         # Rounded numbers among symbols, such as the weights of soft evidence, only name a thing.
         was_exact = exact or isinstance(formula, Row)
     return sides

@@ -17,7 +17,7 @@ from ppl.render.typeset import BREAK, Typesetter, numeric_columns, one_line
 
 WIDTH = 96
 _INDENT = "  "
-_LONGEST_LEFT_SIDE = 36
+_LONGEST_LEFT_SIDE = 28
 
 
 def render(documents: Sequence[Document], title: str = "", digits: int = 4) -> str:
@@ -59,7 +59,9 @@ def _equation(block: Equation, setter: Typesetter) -> str:
     left, right = setter.lines(block)
     lines = _fill("", left, " " * 4)
     margin = " " * len(lines[0])
-    if len(lines) > 1 or (len(margin) > _LONGEST_LEFT_SIDE and len(margin) + len("".join(right)) > WIDTH - 2):
+    if len(lines) > 1 or (
+        len(margin) > _LONGEST_LEFT_SIDE and len(margin) + max(map(len, right), default=0) > WIDTH - 2
+    ):
         margin = " " * 3
     elif right:
         lines = _fill(lines[0], right.pop(0), margin + " " * 3)

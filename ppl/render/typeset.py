@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from ppl.diagnostics import printable
 from ppl.explain.document import Cell, Equation, Table, Text
 from ppl.explain.formula import (
@@ -25,13 +27,15 @@ from ppl.render.rounding import Side, numbers, settle, show
 BREAK = "\x00"  # a line may break here; `printable` keeps it out of users' text
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)  # how tightly a formula holds together
-_WIDEST_FRACTION = 40  # characters; a wider one would not fit a phone, so it is written with a slash
+_WIDEST = 40  # characters that fit a phone; a wider fraction is written with a slash
+_SHORT_PRODUCT = 20
 _LINE = 64
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _DECIMAL_COMMA = str.maketrans(".,", ",.")
 
 
+@lru_cache(maxsize=4096)
 def one_line(text: str) -> str:
     return printable(text).replace("\n", " ").replace("\t", " ")
 
@@ -40,9 +44,10 @@ class Typesetter:
     """Sets formulas as plain text. Each other format overrides the methods of the first part."""
 
     stacks = False  # whether the format can put one thing above another
+    unbroken = 32  # a term of up to this many characters stays on one line
 
     def __init__(self, language: str, digits: int) -> None:
-        self.digits = digits
+        self.language, self.digits = language, digits
         self.decimal_comma = language == "id"
         self.plain = self if type(self) is Typesetter else Typesetter(language, digits)
 
@@ -102,8 +107,6 @@ class Typesetter:
                     self.words(part) if isinstance(part, str) else self.inline(self.formula(part))
                     for part in parts
                 )
-            case Number():
-                return self.cell(Equation((cell,)))
             case Equation():
                 sides = settle(cell, self.digits)
                 return self.inline("".join(self._side(side, False) for side in sides).strip(BREAK + " "))
@@ -112,18 +115,16 @@ class Typesetter:
     def lines(self, equation: Equation) -> tuple[str, list[str]]:
         """A displayed equation: its left side, and the lines to align on the right of it."""
         first, *sides = settle(equation, self.digits)
+        widths = [len(self.plain._side(side, False)) for side in sides]
         lines: list[str] = []
         room = 0
-        for side in sides:
-            width = len(self.plain._side(side, False))
-            # The symbols keep a line to themselves, unless all that follows is the result.
+        for side, width in zip(sides, widths, strict=True):
             if width > room:
                 lines.append("")
-                room = _LINE if isinstance(side.formula, Number) or any(numbers(side.formula)) else 0
+                # Symbols keep a line to themselves, unless little follows.
+                room = _LINE if len(sides) < 3 or any(numbers(side.formula)) else 0
             lines[-1] += self._side(side, True)
             room -= width
-            if len(sides) == 2 and isinstance(sides[1].formula, Number):
-                room = _LINE - width
         return self._side(first, True), [line.lstrip(BREAK) for line in lines]
 
     def formula(self, formula: Formula) -> str:
@@ -132,6 +133,12 @@ class Typesetter:
     def _side(self, side: Side, display: bool) -> str:
         relation = BREAK + self.sign(side.relation, True) if side.relation else ""
         return relation + self._set(side.formula, side.extra, display and self.stacks)[0]
+
+    def _kept_whole(self, text: str, formula: Formula, widest: int) -> str:
+        if BREAK not in text:
+            return text
+        plain = text if self is self.plain else self.plain.formula(formula)
+        return text.replace(BREAK, "") if len(plain) - plain.count(BREAK) <= widest else text
 
     def _bracketed(self, inside: str) -> str:
         return self.sign("(") + inside + self.sign(")")
@@ -158,7 +165,8 @@ class Typesetter:
             case Indexed(letter, index):
                 return self.indexed(letter, index), _ATOM
             case Row(items):
-                return "".join(map(part, items)), _ATOM
+                text = "".join(map(part, items))
+                return self._kept_whole(text, formula, self.unbroken), _ATOM
             case Listing(items):
                 mark = ";" if self.decimal_comma and any(numbers(formula)) else ","
                 return (self.sign(mark) + self.gap() + BREAK).join(map(part, items)), _ATOM
@@ -167,15 +175,17 @@ class Typesetter:
                 between = self.gap() + BREAK if sign == " " else BREAK + self.sign(sign, True)
                 # A sum inside a sum keeps its brackets too: they show where its terms came from.
                 opening = part(first, _SUM if isinstance(first, Number) else strength)
-                return between.join([opening, *(part(item, _PRODUCT) for item in rest)]), strength
+                text = between.join([opening, *(part(item, _PRODUCT) for item in rest)])
+                return self._kept_whole(text, formula, _SHORT_PRODUCT) if sign == "×" else text, strength
             case Negative(operand):
                 return self.sign("−") + part(operand, _PRODUCT), _SUM
             case Ratio(above, below):
-                if stack and max(len(self.plain.formula(p)) for p in (above, below)) <= _WIDEST_FRACTION:
+                if stack and max(len(self.plain.formula(p)) for p in (above, below)) <= _WIDEST:
                     return self.fraction(whole(above), whole(below)), _POWER
                 simple = all(isinstance(p, Number) and p.role == "count" for p in (above, below))
                 slash = self.sign("/") if simple else BREAK + self.sign("/", True)
-                needs = _PRODUCT if isinstance(above, Operation) else _POWER
+                flat = isinstance(above, Operation) and "/" not in self.plain.formula(above)
+                needs = _PRODUCT if flat else _POWER
                 return part(above, needs) + slash + part(below, _POWER), _PRODUCT
             case Power(base, exponent):
                 raised = whole(exponent, _SUM if self.stacks else _ATOM)
@@ -194,7 +204,7 @@ class Typesetter:
     def _number(self, number: Number, extra: int, stack: bool) -> tuple[str, int]:
         text = show(number, self.digits, extra).text
         negative, text = text.startswith("-"), text.removeprefix("-")
-        if number.role == "count" and text.isdigit() and len(text) > 4:
+        if number.role == "count" and text.isdigit() and len(text) > 3:
             text = f"{int(text):,}"
         if self.decimal_comma:
             text = text.translate(_DECIMAL_COMMA)
@@ -210,9 +220,8 @@ class Typesetter:
 
 
 def numeric_columns(table: Table) -> list[bool]:
-    """Which columns hold lone numbers, and so are set flush right."""
+    """Which columns hold whole numbers, and so are set flush right. Probabilities line up on the left."""
     return [
-        any(isinstance(cell, Number) for cell in column)
-        and all(isinstance(cell, Number | str) for cell in column)
+        all(isinstance(cell, Number) and cell.value.denominator == 1 for cell in column)
         for column in zip(*table.rows, strict=True)
     ]
