@@ -1,0 +1,213 @@
+"""Which files belong to which student."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from grader.marks import Submission
+from grader.submissions.documents import Unreadable, suffix_of
+from grader.submissions.downloads import Sender, senders
+from grader.submissions.labels import Labels
+from grader.submissions.parts import Part, inner_ids, join, read_parts, stem
+from grader.submissions.rows import read_class_sheet
+from grader.submissions.tree import File, children, unzip
+from ppl import limits
+from ppl.diagnostics import Diagnostic, Error
+from ppl.formats.sheets import SHEET_SUFFIXES, Sheet
+from ppl.i18n import _
+from ppl.sandbox import Sandbox
+
+_RESULT = re.compile(r"feedback|(?:grades|review|report|results|moodle-worksheet|canvas-gradebook)\..*")
+_COMMON_NAME = re.compile(
+    r"(?:jawab|answer|tugas|homework|model|solu|submission|hw|soal|q\d|img|foto|photo|scan).*", re.I
+)
+_ID_NAME = re.compile(r"[A-Z]?\d{2,}")
+
+
+class Gatherer:
+    """Walks down to the level at which each file or folder is one student's."""
+
+    def __init__(
+        self, labels: Labels, sandbox: Sandbox, id_column: str | None, progress: Callable[[int, int], None]
+    ) -> None:
+        self.labels, self.sandbox, self.id_column, self.progress = labels, sandbox, id_column, progress
+        self.submissions: list[Submission] = []
+        self.diagnostics: list[Diagnostic] = []
+        self._done = self._total = 0
+
+    def gather(self, files: list[File], level: int = 0) -> None:
+        groups = [
+            group
+            for group in children(self._without_results(files, level), level)
+            if self._is_work(group, level)
+        ]
+        platform = senders([group[0].path[level] for group in groups])
+        self._total += len(groups)
+        sent: dict[str, list[File]] = defaultdict(list)
+        for group in groups:
+            if sender := platform.get(group[0].path[level]):
+                sent[sender.id] += group
+            else:
+                self._unnamed(group, level, alone=len(groups) == 1)
+                self._advance(1)
+        for own in sent.values():
+            self._sent(own, platform[own[0].path[level]], level)
+            self._advance(len({file.path[level] for file in own}))
+
+    def _advance(self, count: int) -> None:
+        self._done += count
+        self.progress(self._done, self._total)
+
+    def _skip(self, path: Sequence[str], message: str) -> None:
+        self.diagnostics.append(Diagnostic("not-a-submission", message, severity="note", file="/".join(path)))
+
+    def _without_results(self, files: list[File], level: int) -> list[File]:
+        if not _holds_results(files, level):
+            return files
+        return [file for file in files if not _RESULT.fullmatch(file.path[level])]
+
+    def _is_work(self, group: list[File], level: int) -> bool:
+        first = group[0]
+        path = first.path[: level + 1]
+        if senders(path[-1:]):
+            return True
+        if _holds_results(group, level + 1):
+            self._skip(path, _("this folder holds earlier results, and was passed over"))
+        elif first.path == path and self._is_assignment(first):
+            self._skip(path, _("this is the assignment itself, and was passed over"))
+        elif self._is_handout(group, level):
+            self._skip(path, _("this folder holds the question sheets, and was passed over"))
+        else:
+            return True
+        return False
+
+    def _is_assignment(self, file: File) -> bool:
+        spans = (key.span for key in self.labels.keys if key.span)
+        return any(re.split(r"[/\\]", span.source.name)[-1] == file.name for span in spans)
+
+    def _is_handout(self, group: list[File], level: int) -> bool:
+        """One student may hand their sheet back, but not those of several."""
+        pages = [file for file in group if len(file.path) == level + 2 and suffix_of(file.name) == ".html"]
+        with suppress(Unreadable):
+            return len(pages) > 1 and all(
+                b'name="ppl-variant"' in page.read(limits.SUBMISSION_BYTES) for page in pages[:2]
+            )
+        return False
+
+    def _sent(self, files: list[File], sender: Sender, level: int) -> None:
+        parts = read_parts(files, self.labels, self.sandbox)
+        submission = join(parts, "", "/".join(files[0].path[: level + 1]))
+        # Canvas runs a name's words together, so the one inside reads better.
+        name = (
+            submission.name
+            if sender.name.islower() and " " not in sender.name and submission.name
+            else sender.name
+        )
+        notes = submission.notes + (_("It was handed in late."),) * sender.late
+        self.submissions.append(
+            submission._replace(
+                id=sender.id, name=name, inner_id=submission.id, notes=notes, from_platform=True
+            )
+        )
+
+    def _unnamed(self, group: list[File], level: int, alone: bool) -> None:
+        """A file, folder or zip that is one student's, or else holds a class."""
+        path = group[0].path[: level + 1]
+        if group[0].path == path and group[0].is_zip:
+            group = unzip(group[0], limits.ARCHIVE_BYTES if alone else limits.FILE_BYTES)
+        inside = (
+            [files[0].path[level + 1] for files in children(group, level + 1)]
+            if group[0].path != path
+            else []
+        )
+        name = stem(path[-1]) if not inside or suffix_of(path[-1]) == ".zip" else path[-1]
+        if inside and (_names_a_class(name, inside) or (alone and _wraps(name, inside))):
+            self.gather(group, level + 1)
+            return
+        parts = read_parts(group, self.labels, self.sandbox)
+        if inside and not _ID_NAME.fullmatch(name) and len(inner_ids(parts)) > 1 and len(parts) > 1:
+            self.gather(group, level + 1)
+        elif not (
+            len(parts) == 1 and parts[0].sheet and not inside and self._sheet(parts[0].sheet, path, alone)
+        ):
+            self._own(parts, name, "/".join(path))
+
+    def _sheet(self, sheet: Sheet, path: tuple[str, ...], alone: bool) -> bool:
+        """Whether the sheet is a class's answers or one of the lecturer's lists, and so has been dealt with."""
+        try:
+            submissions, diagnostics = read_class_sheet(sheet, "/".join(path), self.labels, self.id_column)
+        except Error as error:
+            if alone and not _ID_NAME.match(path[-1]):
+                raise
+            if (
+                error.diagnostics[0].code != "no-answer-columns"
+                or _ID_NAME.fullmatch(stem(path[-1]))
+                or len(sheet.rows) < 2
+            ):
+                return False
+            self._skip(path, _("this sheet lists students but has no answers, and was passed over"))
+            return True
+        self.submissions += submissions
+        self.diagnostics += diagnostics
+        return True
+
+    def _own(self, parts: list[Part], name: str, origin: str) -> None:
+        submission = join(parts, name, origin)
+        if len(inner_ids(parts)) > 1:
+            submission = submission._replace(doubt=_("It gives more than one student id."))
+        elif (named := _ID_NAME.fullmatch(name)) and submission.id != name:
+            note = _("The id inside is used, though the name of the file says {id}.").format(id=named[0])
+            submission = submission._replace(notes=(*submission.notes, note))
+        self.submissions.append(submission)
+
+
+def _holds_results(files: list[File], level: int) -> bool:
+    return {"results.json", "report.html"} <= {file.name for file in files if len(file.path) == level + 1}
+
+
+def _names_a_class(name: str, inside: list[str]) -> bool:
+    """Whether the names in a folder are those of several students."""
+    if _ID_NAME.fullmatch(name) and len(inside) < 10:
+        return False
+    ids = {match[0] for child in inside if (match := _ID_NAME.match(child)) and len(match[0]) > 2}
+    works = [child for child in inside if suffix_of(child) not in (".jpg", ".jpeg", ".png", ".heic")]
+    return len({sender.id for sender in senders(inside).values()}) > 1 or (
+        len(ids) > 1 and 2 * len(works) > len(inside)
+    )
+
+
+def _wraps(name: str, inside: list[str]) -> bool:
+    """Whether the only folder is around the class, rather than the folder of its only student."""
+    if any(map(_ID_NAME.match, inside)) or senders(inside):
+        return True
+    kinds = Counter(map(suffix_of, inside))
+    if max(kinds.values()) > 2 or (
+        any(suffix in kinds for suffix in SHEET_SUFFIXES) and not _ID_NAME.match(name)
+    ):
+        return True
+    return not _ID_NAME.match(name) and not all(map(_COMMON_NAME.fullmatch, inside))
+
+
+def settle_claims(submissions: list[Submission]) -> list[Submission]:
+    """Submissions with one id all go to review, unless one is only the model that goes with the other."""
+    claims: dict[str, list[Submission]] = defaultdict(list)
+    for submission in submissions:
+        claims[submission.id].append(submission)
+    settled = []
+    for own in claims.values():
+        models = [s for s in own if s.models and not s.answers]
+        others = [s for s in own if not s.models and not s.from_platform]
+        if len(own) == 2 and len(models) == len(others) == 1 and not others[0].doubt:
+            own = [others[0]._replace(models=models[0].models)]
+        for submission in own:
+            if len(own) > 1:
+                places = ", ".join(other.origin for other in own[:5])
+                note = _("These all have the id {id}: {places}.").format(id=submission.id, places=places)
+                submission = submission._replace(
+                    doubt=_("Another submission has the same id."), notes=(*submission.notes, note)
+                )
+            settled.append(submission)
+    return settled

@@ -1,0 +1,121 @@
+"""One student's files, read one by one and then joined into a submission."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grader.marks import Given, Submission
+from grader.submissions.documents import Document, Unreadable, read_document, suffix_of
+from grader.submissions.labels import Labels
+from grader.submissions.rows import read_own_sheet
+from grader.submissions.splitting import Written, split
+from grader.submissions.tree import File, too_large, unzip
+from ppl import limits
+from ppl.diagnostics import Source
+from ppl.files import decode
+from ppl.formats.sheets import Sheet
+from ppl.i18n import _
+from ppl.model.names import listing
+from ppl.sandbox import Sandbox
+
+
+class Part(NamedTuple):
+    path: tuple[str, ...]
+    written: Written
+    model: Source | None = None
+    problem: str = ""  # why some or all of it was not read
+    sheet: Sheet | None = None  # one that is not a single student's
+
+
+def stem(name: str) -> str:
+    return name[: len(name) - len(suffix_of(name))]
+
+
+def read_parts(files: Sequence[File], labels: Labels, sandbox: Sandbox) -> list[Part]:
+    """Of one student, whose zips are opened under that student's own limits."""
+    waiting, parts = list(files), []
+    room = limits.FILE_BYTES
+    while waiting:
+        file = waiting.pop(0)
+        room -= file.size if file.size <= limits.SUBMISSION_BYTES else 0
+        if room < 0 or len(parts) + len(waiting) >= limits.SUBMISSION_FILES:
+            many = _("It holds more than {limit} files.").format(limit=limits.SUBMISSION_FILES)
+            return [
+                Part(files[0].path, Written({}), problem=too_large(limits.FILE_BYTES) if room < 0 else many)
+            ]
+        if file.is_zip:
+            waiting += unzip(file, limits.SUBMISSION_BYTES)
+        else:
+            parts.append(_read(file, labels, sandbox))
+    return parts
+
+
+def _read(file: File, labels: Labels, sandbox: Sandbox) -> Part:
+    try:
+        data = file.read(limits.SUBMISSION_BYTES)
+        document = read_document(data, file.name, sandbox)
+    except Unreadable as reason:
+        return Part(file.path, Written({}), problem=str(reason))
+    if isinstance(document, Sheet):
+        if written := read_own_sheet(document, labels):
+            return Part(file.path, written)
+        return Part(
+            file.path, Written({}), problem=_("It is not a sheet of one student's answers."), sheet=document
+        )
+    written = _written(document, file.name, labels)
+    is_model = suffix_of(file.name) == ".ppl" and any(key.model for key in labels.keys)
+    model = Source(file.name, decode(data, file.name)) if is_model else None
+    problem = _("It has a picture, which can't be read.") if document.pictures else ""
+    if not written.answers and not model:
+        problem = _("No label of a question, such as {label}:, was found in it.").format(
+            label=labels.keys[0].label
+        )
+    return Part(file.path, written, model, problem)
+
+
+def _written(document: Document, name: str, labels: Labels) -> Written:
+    written = split(document.text, labels)
+    if document.code:
+        code = split(document.code, labels, run_on=False)
+        answered = {label: given for label, given in written.answers.items() if given != Given()}
+        answers = written.answers | code.answers | answered
+        written = Written(answers, written.ids or code.ids, written.name or code.name, written.strays)
+    label = labels.at_start(f"{stem(name)}:")
+    if not written.answers and label and label.keys and not label.style and not label.rest.strip(":"):
+        return split(f"{label.name}:\n{document.text}", labels) if suffix_of(name) != ".ppl" else written
+    return written
+
+
+def join(parts: Sequence[Part], id: str, origin: str) -> Submission:
+    """`id` is for a student who wrote none."""
+    answers: dict[str, Given] = {}
+    for part in parts:
+        for label, given in part.written.answers.items():
+            before = answers.get(label, Given())
+            answers[label] = Given(
+                tuple(dict.fromkeys(before.texts + given.texts)), before.doubt or given.doubt
+            )
+    models = tuple(part.model for part in parts if part.model)
+    problems = [(part.path[-1] or part.path[-2], part.problem) for part in parts if part.problem]
+    problem = " ".join(f"{name}: {text}" if len(parts) > 1 else text for name, text in problems[:3])
+    notes = [problem] if problem and (answers or models) else []
+    if strays := [label for part in parts for label in part.written.strays]:
+        notes.append(_("These labels name no question: {labels}.").format(labels=listing(strays)))
+    ids = inner_ids(parts)
+    if len(ids) > 1:
+        notes.append(_("It gives several ids: {ids}.").format(ids=listing(ids)))
+    return Submission(
+        ids[0] if len(ids) == 1 else id,
+        next((part.written.name for part in parts if part.written.name), ""),
+        origin,
+        {label: given for label, given in answers.items() if given != Given()},
+        models,
+        doubt="" if answers or models else problem,
+        unread=problem if answers or models else "",
+        notes=tuple(notes),
+    )
+
+
+def inner_ids(parts: Sequence[Part]) -> list[str]:
+    return list(dict.fromkeys(id for part in parts for id in part.written.ids))

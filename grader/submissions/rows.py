@@ -1,0 +1,148 @@
+"""Answers in a sheet: a row for each student, or one student's labels down the first column."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from grader.marks import Given, Submission
+from grader.submissions import times
+from grader.submissions.columns import column_headed, columns_headed, id_column_of, id_columns, names_of
+from grader.submissions.identity import ID_HEADINGS, NAME_HEADINGS, identity_in
+from grader.submissions.labels import Labels
+from grader.submissions.splitting import Written, split
+from ppl import limits
+from ppl.diagnostics import Diagnostic, Error, FileError
+from ppl.formats.sheets import Row, Sheet, is_date
+from ppl.i18n import _
+from ppl.model.names import listing
+
+_QUIZ_COLUMN = re.compile(r".*\[(?:score|skor|feedback|masukan)\]|(?:points|feedback) - .*", re.I | re.S)
+_NO_ANSWERS = (r"(?:total )?(?:score|skor|points)|no\.?|kelas|class|section|start time|last modified time",)
+
+
+def read_own_sheet(sheet: Sheet, labels: Labels) -> Written | None:
+    """None if it is not the sheet of one student."""
+    if sum(map(len, sheet.grid)) > limits.SUBMISSION_CHARACTERS:
+        return None
+    try:
+        across = bool(id_columns(sheet) and _answer_columns(sheet.header, labels)[0])
+    except Error:
+        across = False
+    lines = [row.cells for row in sheet.lines if len(row.cells) > 1]
+    named = any(
+        (label := labels.at_start(f"{cells[0]}:")) and label.keys and not label.style for cells in lines[1:]
+    )
+    if len(lines) == 2 and not named and len(_answer_columns(lines[0], labels)[0]) > (not across):
+        lines = list(zip(*lines, strict=True))
+    elif across and not named:
+        return None
+    elif not named and len(lines) > 2 and len(columns_headed(lines[0], ID_HEADINGS + NAME_HEADINGS)) > 1:
+        return None  # a roster, whose first column counts its rows
+    written = _down(lines, labels, "," if sheet.delimiter == "," else " ")
+    return written if written.answers else None
+
+
+def _down(lines: Sequence[Sequence[str]], labels: Labels, joint: str) -> Written:
+    headed = (column_headed(cells[1:], "answers?|jawab(?:an)?") for cells in lines)
+    column = next((n + 1 for n in headed if n is not None), None)
+    cells_by_label, others = defaultdict(list), []
+    for cells in lines:
+        keys = labels.of_heading(cells[0])
+        answer = [cell for cell in (cells[column:] if column else cells[1:]) if cell]
+        if len(keys) == 1:
+            # In a file typed by hand, `q1,0,0392` is one answer.
+            cells_by_label[keys[0].label].append(answer[0] if len(answer) == 1 else joint.join(answer))
+        elif identity_in(line := f"{cells[0].rstrip(':')}: {' '.join(filter(None, cells[1:]))}"):
+            others.append(line)
+    answers = {label: _given(cells) for label, cells in cells_by_label.items()}
+    return split("\n".join(others), labels)._replace(answers=answers)
+
+
+def _given(cells: Sequence[str]) -> Given:
+    if date := next(filter(is_date, cells), None):
+        doubt = _("The spreadsheet made a date of this answer ({cell}); it may have been a fraction.")
+        return Given((str(date),), doubt.format(cell=date))
+    return Given(tuple(map(str, filter(None, cells))))
+
+
+def _answer_columns(header: Sequence[str], labels: Labels) -> tuple[dict[str, list[int]], list[int]]:
+    """The columns of each question, and those that are of no known kind."""
+    known = columns_headed(header, (*ID_HEADINGS, *NAME_HEADINGS, *times.HEADINGS, *_NO_ANSWERS))
+    columns, unknown = defaultdict(list), []
+    for column, cell in enumerate(header):
+        keys = () if _QUIZ_COLUMN.fullmatch(cell) else labels.of_heading(cell)
+        free = [key for key in keys if key.label not in columns]
+        # Questions that share one text have their columns in the same order.
+        if len(keys) > 1 and free and header.count(cell) == len(keys):
+            keys = (free[0],)
+        if len(keys) == 1:
+            columns[keys[0].label].append(column)
+        elif column not in known and not _QUIZ_COLUMN.fullmatch(cell):
+            unknown.append(column)
+    return dict(columns), unknown
+
+
+def read_class_sheet(
+    sheet: Sheet, origin: str, labels: Labels, id_column: str | None
+) -> tuple[list[Submission], list[Diagnostic]]:
+    header, ids = sheet.header, id_column_of(sheet, id_column)
+    columns, unknown = _answer_columns(["" if n == ids else cell for n, cell in enumerate(header)], labels)
+    if not columns or {"score", "max_score"} <= set(header):
+        message = (
+            _("this sheet holds grades, not answers") if columns else _("no column of answers was found")
+        )
+        advice = _("head each with its question's label ({labels}), number or text")
+        advice = advice.format(labels=listing([key.label for key in labels.keys]))
+        raise FileError(Diagnostic("no-answer-columns", message, help=advice, file=sheet.name))
+    unknown = [n for n in unknown if n != ids and any(row.cells[n] for row in sheet.rows)]
+    absent = [key.label for key in labels.keys if key.label not in columns]
+    # The answers may well be in a column that was not matched.
+    lost = Given(doubt=_("The sheet has no column that is certainly this question's."))
+    submissions = []
+    for row, name in zip(sheet.rows, names_of(sheet), strict=True):
+        answers = {label: _given([row.cells[n] for n in own]) for label, own in columns.items()}
+        if absent and any(row.cells[n] for n in unknown):
+            answers |= dict.fromkeys(absent, lost)
+        place, id = f"{origin}:{row.number}", str(row.cells[ids])
+        submissions.append(
+            Submission(id or place, name, place, answers, doubt="" if id else _("This row has no id."))
+        )
+    return _latest_only(submissions, sheet), [*sheet.diagnostics, *_unmatched(sheet, unknown, absent)]
+
+
+def _unmatched(sheet: Sheet, unknown: Sequence[int], absent: Sequence[str]) -> list[Diagnostic]:
+    advice = _("head a column of answers with its question's label, number or text")
+    column = _('the column "{heading}" matches no question, and was not read')
+    found = [("unmatched-column", column.format(heading=sheet.header[n][:80])) for n in unknown]
+    if absent:
+        found.append(("no-column", _("no column was found for {labels}").format(labels=listing(absent))))
+    return [Diagnostic(code, message, None, advice, "warning", sheet.name) for code, message in found]
+
+
+def _latest_only(submissions: list[Submission], sheet: Sheet) -> list[Submission]:
+    """Responses whose order is not certain all stay, and so go to review."""
+    column = column_headed(sheet.header, *times.HEADINGS)
+    if column is None:
+        return submissions
+    orders = times.day_orders((row.cells[column] for row in sheet.rows), sheet.header[column])
+    responses: dict[str, list[tuple[Submission, Row]]] = defaultdict(list)
+    for submission, row in zip(submissions, sheet.rows, strict=True):
+        responses[submission.id].append((submission, row))
+    kept = []
+    for own in responses.values():
+        last = times.latest([row.cells[column] for _own, row in own], orders) if len(own) > 1 else None
+        if last is None or _different_people([submission.name for submission, _row in own]):
+            kept += [submission for submission, _row in own]
+            continue
+        submission, row = own[last]
+        note = _("Of {count} responses, the latest ({time}) was marked.")
+        kept.append(submission._replace(notes=(note.format(count=len(own), time=row.cells[column]),)))
+    return kept
+
+
+def _different_people(names: Sequence[str]) -> bool:
+    """A mistyped id must not replace a classmate's answers."""
+    words = [set(re.findall(r"\w+", name.casefold())) for name in names if name]
+    return any(not (own <= words[0] or words[0] <= own) for own in words)
