@@ -11,7 +11,16 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ppl.api.naming import Names, evidence_of, is_empty, likelihood_of, number_of, second_column, state_of
+from ppl.api.naming import (
+    EMPTY,
+    Names,
+    evidence_of,
+    is_empty,
+    likelihood_of,
+    number_of,
+    second_column,
+    state_of,
+)
 from ppl.diagnostics import Diagnostic, Error, ImpossibleEvidence, QueryError
 from ppl.i18n import _, ngettext
 from ppl.inference import Options, numeric, solve
@@ -24,6 +33,9 @@ from ppl.numerals import log10
 Floats = NDArray[np.float64]
 RowName = Callable[[int], str]  # how a message names the row at an index
 Read = TypeVar("Read")
+
+# The usual empty cells, as the byte that reads back as EMPTY. pandas marks its gaps with this very NaN.
+_GAPS = dict.fromkeys([None, "", "?", np.nan], EMPTY % 256)
 
 
 class Columns(Protocol):
@@ -91,10 +103,10 @@ def _columns(names: Names, table: Columns) -> dict[str, Sequence[Any]]:
 def _encode(
     cells: Sequence[Any], codes: Mapping[str, int], variable: Variable, row_name: RowName
 ) -> NDArray[np.intp]:
-    if len(cells) > 1 and len(codes) <= 256:
+    if len(cells) > 1 and len(codes) <= 128:
         try:
-            # Three times as quick as any loop or `map`: the lookups and the packing each stay inside C.
-            return np.frombuffer(bytearray(itemgetter(*cells)(codes)), np.uint8).astype(np.intp)
+            # Twice as quick as `map`: the lookups and the packing each stay inside C.
+            return np.frombuffer(bytearray(itemgetter(*cells)({**_GAPS, **codes})), np.int8).astype(np.intp)
         except (KeyError, TypeError):
             pass
     return np.array(_read_cells(cells, lambda cell: state_of(cell, variable), row_name), np.intp)

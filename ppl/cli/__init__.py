@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -12,6 +13,7 @@ from ppl.diagnostics import printable
 from ppl.i18n import N_, _, language
 
 COMMANDS = ("run", "check", "init", "predict", "draw", "convert", "serve", "grade", "handout", "export")
+_OBJECTS_PER_COLLECTION = 100_000
 
 
 class Program(common.Command, click.Group):
@@ -38,6 +40,14 @@ class Program(common.Command, click.Group):
             advice = suggestion(name, COMMANDS) or ""
         message = _("there is no command {name}").format(name=name)
         raise click.UsageError(printable(f"{message}\n{advice}".strip()), ctx)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Run as the whole process. What a run makes mostly lasts to its end, so seeking garbage is waste."""
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
+        try:
+            return super().__call__(*args, **kwargs)
+        finally:
+            gc.freeze()  # spares the last collection, at exit
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         terminal.prepare_streams()

@@ -136,8 +136,8 @@ def _failures_told(ctx: click.Context) -> Iterator[None]:
 
     try:
         yield
-    except (click.exceptions.Exit, click.exceptions.NoArgsIsHelpError):
-        raise
+    except (click.exceptions.Exit, click.exceptions.NoArgsIsHelpError, BrokenPipeError):
+        raise  # click ends these quietly
     except click.ClickException as error:
         if payload() is not None:
             tell([Diagnostic("usage", error.format_message())], payload())

@@ -14,8 +14,10 @@ from ppl.files import write_file
 from ppl.i18n import N_, _
 
 
-@common.command(N_("Write a starter model or assignment that runs as it is."))
-@click.argument("template", type=click.Choice(starters.NAMES, case_sensitive=False), default="radar")
+@common.command(N_("Write a starter model or assignment that runs as it is.\n\nBy default, the radar model."))
+@click.argument(
+    "template", type=click.Choice(starters.NAMES, case_sensitive=False), default="radar", metavar="[TEMPLATE]"
+)
 @click.option(
     "--out", type=common.PATH, metavar="FILE", help=N_("Where to write it. By default, TEMPLATE.ppl.")
 )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,6 +22,11 @@ from ppl.syntax import parse_leniently
 
 if TYPE_CHECKING:
     from grader.assignment import Assignment
+
+# How the other formats begin, after any comments, for text that comes with no file name to tell by.
+_OPENINGS = r"""(?: \s | (?://|%)[^\n]*\n )*
+    (?: (?P<bif>network\s) | (?P<net>net\s*\{) | (?P<uai>BAYES|MARKOV)
+      | (?P<xdsl>(?:<\?[^>]*>\s*)?<smile) | (?P<xmlbif><[?!B]) )"""
 
 
 class Job(NamedTuple):
@@ -55,6 +61,8 @@ def open_job(
     try:
         program = compile_source(source, file.parent)
     except ModelError:
+        if not kind and (opening := re.match(_OPENINGS, source.text, re.VERBOSE)):
+            return _of_network(source.name, parse_network(source, str(opening.lastgroup), order), observe)
         if not is_assignment(parse_leniently(source)[0]):
             raise
     else:

@@ -69,7 +69,7 @@ class Call(NamedTuple):
     "--format",
     "kind",
     type=click.Choice(["ppl", *dict.fromkeys(SUFFIXES.values())], case_sensitive=False),
-    help=N_("The format of FILE, if it is - (standard input) or its name does not say."),
+    help=N_("The format of FILE, if neither its name nor its first words say."),
 )
 @inputs.order_option
 @click.option("--no-evidence", is_flag=True, help=N_("Leave out the evidence file beside a UAI model."))

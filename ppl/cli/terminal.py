@@ -52,6 +52,8 @@ def echo(text: str = "", *, err: bool = False) -> None:
 
 def _write(text: str, err: bool) -> None:
     stream = sys.stderr if err else sys.stdout
+    if stream is None:  # closed before we started
+        return
     try:
         click.echo(text, file=stream, color=is_terminal(stream) and not os.environ.get("NO_COLOR"))
     except OSError as error:

@@ -27,7 +27,7 @@ def watch(file: Path, run: Callable[[], Iterable[Path]]) -> None:
                 click.clear()
             # Taken before the run, so that a save in the middle of it is not missed.
             before = {path: _stamp(path) for path in files}
-            files = {file, *run()}
+            files.update(run())  # none is dropped, since a failed run knows only some
             seen = {path: before[path] if path in before else _stamp(path) for path in files}
             message = _("{time}: waiting for changes to {file}; Ctrl-C stops")
             echo(message.format(time=time.strftime("%H:%M:%S"), file=file), err=True)

@@ -95,8 +95,15 @@ def test_other_models_without_queries(call, text, value):
     assert values(call("run", "-", "--json", input=text)) == [value]
 
 
-def test_another_format_on_standard_input(call):
-    assert values(call("run", "-", "--format", "bif", "-q", "P(B)", "--json", input=BIF)) == [0.3]
+@pytest.mark.parametrize("kind", ["bif", "xmlbif", "net", "xdsl", "uai"])
+def test_another_format_on_standard_input(call, tmp_path, kind):
+    call("convert", "in.bif", f"n.{kind}", files={"in.bif": BIF})
+    (marginals,) = values(call("run", "-", "--json", input=(tmp_path / f"n.{kind}").read_bytes()))
+    assert [list(states.values()) for states in marginals.values()] == [[0.2, 0.8], [0.3, 0.7]]
+
+
+def test_a_stated_format(call):
+    assert values(call("run", "-", "--format", "bif", "-q", "P(B)", "--json", input=f"/**/{BIF}")) == [0.3]
 
 
 def test_an_evidence_file_applies_unless_left_out(call):
@@ -122,7 +129,8 @@ def test_explain(call, radar_text):
 
 
 def test_no_prune_keeps_a_barren_variable_in_the_working(call):
-    text = "P(A) = 0.2\nP(B | A) = 0.5\nP(B | ~A) = 0.1\nP(C | B) = 0.37\nP(C | ~B) = 0.9\nquery B using elimination"
+    text = "P(A) = 0.2\nP(B | A) = 0.5\nP(B | ~A) = 0.1\n"
+    text += "P(C | B) = 0.37\nP(C | ~B) = 0.9\nquery B using elimination"
     assert "0.37" not in call("run", "-", "--explain", input=text).stdout
     assert "0.37" in call("run", "-", "--explain", "--no-prune", input=text).stdout
 
@@ -138,8 +146,18 @@ def test_out(call, tmp_path, radar_text, name, mark):
 
 @pytest.mark.parametrize(
     "arguments",
-    ["--out w.pdf", "--out m.txt", "--max-memory lots", "--max-memory 2", "--digits -1", "--method magic", "--student 7", "--lang fr", "--nonsense"],
-)  # fmt: skip
+    [
+        "--out w.pdf",
+        "--out m.txt",
+        "--max-memory lots",
+        "--max-memory 2",
+        "--digits -1",
+        "--method magic",
+        "--student 7",
+        "--lang fr",
+        "--nonsense",
+    ],
+)
 def test_a_wrong_call_exits_with_2_and_still_prints_json(call, tmp_path, radar_text, arguments):
     result = call("run", "m.txt", "--json", *arguments.split(), files={"m.txt": radar_text})
     assert (result.exit_code, values(result), codes(result)) == (2, [], ["usage"])
