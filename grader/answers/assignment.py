@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from grader.answers import words
-from grader.answers.states import Vocabulary, mentions, settle, split_commas
+from grader.answers.states import Mention, Vocabulary, mentions, settle, split_commas
 from grader.answers.tidy import tidy
 from grader.answers.tokens import Token, claims, excerpt, tokenise
 from grader.answers.written import Unclear
@@ -20,21 +20,37 @@ def read_assignment(text: str, vocabulary: Vocabulary) -> dict[int, set[int]]:
         claim = _spread(_without_numbers(claim, vocabulary), vocabulary)
         if not (found := list(mentions(claim, vocabulary))):
             continue
-        stated = {variable for mention in found if not mention.implied for variable in mention.options}
-        implied = any(not stated.issuperset(mention.options) for mention in found)
-        for token in claim:
-            named = vocabulary.variable(token, True) is not None or vocabulary.owners(token, True)
-            # A bare `Musuh` is its true state, but not in "Musuh absent" or "Musuh = 0.24".
-            strange = implied and token.kind in ("word", "sign") and token.word not in _HARMLESS
-            if not named and (strange or token.word in words.DOUBTS):
-                message = _("It is not clear what {word} means in this answer.")
-                raise Unclear(message.format(word=excerpt(token.text)))
+        if doubtful := _doubtful(claim, found, vocabulary):
+            message = _("It is not clear what {word} means in this answer.")
+            raise Unclear(message.format(word=excerpt(doubtful[0].text)))
         return settle(found, vocabulary, vocabulary.targets)
     states = dict.fromkeys(state for v in vocabulary.targets for state in vocabulary.variables[v].states)
     raise Unclear(_("None of the states {states} was found in this answer.").format(states=listing(states)))
 
 
-_HARMLESS = words.FILLERS | words.NEGATIONS
+def _doubtful(claim: list[Token], found: list[Mention], vocabulary: Vocabulary) -> list[Token]:
+    """The tokens that could give the names another meaning."""
+    stated = {variable for mention in found if not mention.implied for variable in mention.options}
+    implied = any(not stated.issuperset(mention.options) for mention in found)
+    doubtful, headings = [], []
+    for place, token in enumerate(claim):
+        if vocabulary.variable(token, True) is not None or vocabulary.owners(token, True):
+            continue
+        before, after = (
+            any(t.kind in ("equals", "colon") for t in claim[max(i, 0) : i + 1])
+            for i in (place - 1, place + 1)
+        )
+        unknown = (
+            token.kind == "word" and token.word not in words.FILLERS and token.word not in words.NEGATIONS
+        )
+        # A bare `Musuh` is its true state, but not in "Musuh absent" or "Musuh = 0.24".
+        if token.word in words.DOUBTS or (implied and (unknown or (before and token.kind == "number"))):
+            doubtful.append(token)
+        elif unknown and after:
+            headings.append(token)
+    # Variables under names of the student's own may stand in another order.
+    shared = any(len(mention.options) > 1 for mention in found)
+    return doubtful + (headings if shared and len(headings) > 1 else [])
 
 
 def _without_numbers(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:

@@ -95,8 +95,10 @@ def _parts(run: list[Token], token: Token, following: Token, listing: bool) -> b
         return listing and token.text == "-" and token.spaced and not following.spaced
     if token.kind not in _STARTS:
         return False
-    if last.kind == "symbol" or token.kind == "symbol":
-        return last.kind != token.kind and (token.spaced or last.kind == "symbol" or listing)
+    if last.kind == "symbol":
+        return token.kind != "symbol"
+    if token.kind == "symbol":
+        return listing or (token.spaced and following.kind != "operator")
     if last.kind == "number":
         # `0.95(0.01)` is a product, but `0.242(24.2%)` says one thing twice.
         return token.spaced or token.text != "(" or last.text.endswith("%") != following.text.endswith("%")

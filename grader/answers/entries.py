@@ -33,6 +33,9 @@ from ppl.model.answers import Printed
 Entries = dict[int, Printed]
 
 _PLAIN_SEPARATOR = re.compile(r" ?; ?|, | ")
+_LAYOUT = re.compile(
+    r"^[|: ]*---[|: -]*$|^\d+[.)] (?=[^\W\d])", re.MULTILINE
+)  # a table's rule; a list's numbers
 _STEP = re.compile(
     r"\b(?:langkah|step|tahap|bukti|evidence|observasi|observation|update|hari|day|setelah|after|t)"
     r"(?: ke)?[ =-]{0,3}\d+(?![.,]?\d| ?[%/])(?= ?[:)=<\[(]| \d)|^\d+[.):] ",
@@ -79,9 +82,13 @@ def read_steps(text: str, vocabulary: Vocabulary, steps: int) -> Entries:
     size = math.prod(len(vocabulary.variables[target].states) for target in vocabulary.targets)
     text = _STEP.sub(" ", tidy(re.sub(r"[-=]+>|[→⇒]|\\(?:to|[Rr]ightarrow)\b", ";", text)))
     entries, _rest = _entries(_tokens(text, vocabulary, "probability", steps * size))
-    widths = [size, 1] if size == 2 else [size]
-    if len(entries) == size == 2 and abs(sum(entry.number.value for entry in entries) - 1) > Fraction(1, 100):
-        widths = [1]
+    widths = [size]
+    if size == 2:
+        # One number may stand for each step, unless the numbers pair up into distributions.
+        values = [entry.number.value for entry in entries]
+        sums = [sum(values[start : start + 2]) for start in range(0, len(values), 2)]
+        if len(values) % 2 or any(abs(total - 1) > Fraction(1, 100) for total in sums):
+            widths = [1, 2]
     for width in widths:
         if len(entries) in (steps * width, (steps - 1) * width):
             first = steps - len(entries) // width
@@ -107,7 +114,7 @@ def _plain_list(text: str, size: int) -> Entries | None:
 
 
 def _tokens(text: str, vocabulary: Vocabulary, sort: Sort, size: int) -> list[Token]:
-    text = prepared(re.sub(r"^[|: -]*-[|: -]*$", "", text, flags=re.MULTILINE), sort)  # a table's rule
+    text = prepared(_LAYOUT.sub("", text), sort)
     if re.search(r"α ?\*? ?[<\[(][^=]*$", text):
         raise Unclear(_("The distribution is left with α in front, not normalised."))
     text = re.sub(r"(?<![\w.,])[.\d]+(?:,[.\d]+)+", lambda run: _commas(run, sort, size), text)
@@ -238,6 +245,8 @@ def _placed(entries: list[_Entry], rest: list[Token], vocabulary: Vocabulary, so
     sizes = [len(vocabulary.variables[target].states) for target in vocabulary.targets]
     size = math.prod(sizes)
     named = [_mentions(entry.label, vocabulary, len(entries) > 1) for entry in entries]
+    if len(entries) > 1 and not any(named[1:]):
+        named[0] = list(mentions([t for t in entries[0].label if t.kind != "symbol"], vocabulary))
     heading = [mention for mention in named[0] if not mention.implied]
     if len(entries) > 1 and not any(named[1:]) and len(heading) == len(entries) and len(sizes) == 1:
         named = [[mention] for mention in heading]

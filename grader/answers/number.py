@@ -54,7 +54,7 @@ def read_number(text: str, sort: Sort, scale: Fraction, network: Network | None 
     best = most_precise(readings)
     for result, reading in zip(found, readings, strict=True):
         if not stands_for(reading, best.value):
-            first, second = (spell(r.tokens) for r in found if r in (result, found[readings.index(best)]))
+            first, second = (spell(r.tokens) for r in (found[readings.index(best)], result))
             message = _("This answer has numbers that disagree: {first} and {second}.")
             raise Unclear(message.format(first=first, second=second))
     return best

@@ -32,6 +32,7 @@ def read_set(text: str, vocabulary: Vocabulary, subjects: Collection[int]) -> fr
             symbols = [token for token in body if token.kind == "symbol"]
             if len(symbols) == 1 or any(token.kind == "equals" for token in body):
                 body = [t for symbol in symbols[:1] for t in tokenise(inside(symbol), vocabulary.phrases)]
+                body = [token for token in body if vocabulary.variable(token) not in subjects]
         if _EMPTY.search(text) and all(vocabulary.variable(token) is None for token in body):
             return frozenset()
         if members := frozenset(v for token in body for v in _members(token, vocabulary)):
@@ -55,20 +56,27 @@ def _after_heading(tokens: list[Token], vocabulary: Vocabulary, subjects: Collec
     return tokens
 
 
+def _named(typed: str, vocabulary: Vocabulary) -> int | None:
+    found = vocabulary.names.find(typed)
+    return vocabulary.names.abbreviated(typed) if found is None else found
+
+
 def _members(token: Token, vocabulary: Vocabulary) -> list[int]:
     if token.kind in ("word", "number") and (variable := vocabulary.names.find(token.text)) is not None:
         return [variable]
-    if token.word in words.FILLERS | words.ROLES and token.text != "A":
+    if token.word in words.FILLERS | words.ROLES and not token.text.isupper():
         return []
     if token.kind == "word":
-        if (variable := vocabulary.names.abbreviated(token.text)) is not None:
+        if (variable := _named(token.text, vocabulary)) is not None:
             return [variable]
         parts = list(token.text) if token.text.isupper() else [token.text]
         if family := _RANGE.fullmatch(token.text):
             parts = [f"{family[1]}[{index}]" for index in range(int(family[2]), int(family[3]) + 1)]
-        found = [variable for part in parts if (variable := vocabulary.names.find(part)) is not None]
-        if len(found) == len(parts):
+        found = [variable for part in parts if (variable := _named(part, vocabulary)) is not None]
+        if len(set(found)) == len(parts):
             return found
+        if len(token.text) > 1 and token.word in words.FILLERS:
+            return []
     elif token.kind not in ("number", "not", "symbol") and token.text not in ("\\", "/"):
         return []
     raise Unclear(_("{word} is not a variable of the model.").format(word=excerpt(token.text)))

@@ -149,6 +149,12 @@ def mentions(tokens: list[Token], vocabulary: Vocabulary, abbreviate: bool = Fal
             mention, used = _after_variable(tokens[place + linked :], variable, vocabulary, linked)
             if mention:
                 yield mention._replace(denied=mention.denied != denied)
+            elif (
+                abbreviate
+                and vocabulary.variable(token) is None
+                and (options := vocabulary.owners(token, True))
+            ):
+                yield Mention(options, denied)  # the S of P(S|E) is Sipil, though Sumber begins with S too
             elif denied:
                 break
             place += linked + used if used else 0

@@ -117,6 +117,7 @@ _SPELLINGS = _rules(
     (r"(?<=\d) ?(?:persen|prosen|per ?cent|pct)\b", "%"),
     (r"(?<=\d) koma (?=\d)|(?<=\d) point (?=\d)", "."),
     (r"\bo(?=[.,]\d)", "0"),
+    (r"(?:^ ?|(?<=[^\d\s%)] )|(?<=[=(])),(?=\d+(?![.,]?\d))", "0,"),
     # A remark on rounding is not a second answer.
     (r"(?<![\w.,/^])\d (?:angka|digit|tempat|desimal|decimal|significant|sig|[ds]\.? ?[pf])(?:s?\b)", " "),
     (r"(?<=[\d)%]) ?(?:x|(?:di)?kali(?:kan)?|times) ?(?=[\d(]|\.\d|P\()", "*"),

@@ -13,7 +13,7 @@ from ppl.i18n import _
 _WORD = r"[^\W\d]\w*(?:\[-?\d+(?:\.\.\d+)?\])?"
 
 NUMBER = (
-    r"(?P<digits>\d+(?:[.,]\d+)*|(?<![\w.)%])\.\d+|^,\d+)"
+    r"(?P<digits>\d+(?:[.,]\d+)*|(?<![\w.)%])\.\d+)"
     r"(?:e(?P<power>[+-]?\d+)|[ ]?\*[ ]?10[ ]?\^[ ]?(?P<ten>[+-]?\d+|\([+-]?\d+\)))?"
     rf"(?:[ ]?(?P<unit>%|(?:{'|'.join(words.MULTIPLIERS)})\b))?"
 )

@@ -7,8 +7,8 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-YES = _words("t true yes ya iya y yup yep benar betul bener 1")
-NO = _words("f false no tidak tdk nggak ngga enggak gak ga salah bukan n nope 0")
+YES = _words("t true yes ya iya y yup yep benar betul bener positif positive 1")
+NO = _words("f false no tidak tdk nggak ngga enggak gak ga salah bukan n nope negatif negative 0")
 
 NEGATIONS = _words(
     "tidak tak tdk nggak ngga enggak gak ga bukan bukanlah tidaklah tanpa non selain kecuali belum"

@@ -14,7 +14,7 @@ from ppl.i18n import _
 
 _APART = re.compile(r"independ\w*|indep|bebas|d?separa\w+|terpisah\w*|blocked|(?:ter|di)blok\w*|⊥|⫫")
 _TIED = re.compile(
-    r"dependen\w*|(?:ber|ter)gantung|d?connected|terhubung|berhubungan|(?:ter|ber)kait\w*|active|aktif"
+    r"dependen\w*|bergantung|d?connected|terhubung|berhubungan|(?:ter|ber)kait\w*|active|aktif"
 )
 _LETTERS = {"b": True, "s": False, "✓": True, "✔": True, "✗": False, "✘": False}
 _BETWEEN = words.FILLERS | {"saling", "conditionally", "d", "jalur", "lintasan", "path", "secara", "lagi"}
@@ -24,6 +24,8 @@ def read_yes_no(text: str) -> bool:
     text = tidy(text)
     if (letter := _LETTERS.get(text.casefold().rstrip("."))) is not None:
         return letter
+    # Alone, "tergantung" is "it depends".
+    text = re.sub(r"(?i)\b(saling|tidak|tak) tergantung", r"\1 bergantung", text)
     tokens = tokenise(re.sub("[⊥⫫]\u0338", " not ⊥", text).replace("?", ":"))
     for claim in claims(tokens):
         if verdicts := set(_verdicts(claim)):

@@ -66,6 +66,8 @@ def follow_through(
     }
     if not followed:
         return verdict
+    if len(form.values) == len(entries) == 2 and entries[0].value + entries[1].value == 1:
+        followed = {0, 1}  # the other entry is what is left
     share, rest = (
         (ALL, "") if len(form.values) == 1 else share_of(key, form, entries, verdict.right | followed)
     )

@@ -1,0 +1,30 @@
+"""Whatever is typed gets a mark, never an exception."""
+
+import random
+
+from tests.marking.classroom import mark, paper_of, typed_cases
+
+SIGNS = [
+    *"0123456789.,;:=%()[]{}<>+-*/^|\\$_~!?' \n²½¬≈α٣İ",
+    "P(",
+    "e",
+    "\\frac",
+    " tidak ",
+    " atau ",
+    " juta",
+]
+
+
+def test_mutated_answers():
+    generator = random.Random(7)
+    cases = list(typed_cases())
+    labels = [key.label for key in paper_of("kinds.ppl").keys]
+    for _round in range(3000):
+        label, _status, text = generator.choice(cases)
+        for _change in range(generator.randint(1, 4)):
+            start = generator.randint(0, len(text))
+            new = generator.choice(generator.choice([SIGNS, SIGNS, [""], [generator.choice(cases)[2]]]))
+            text = text[:start] + new + text[start + generator.randint(0, 2) :]
+        result = mark("kinds.ppl", text, generator.choice([label, label, generator.choice(labels)]))
+        assert 0 <= result.score <= result.max_score, text
+        assert result.status != "review" or (result.note and not result.score), text

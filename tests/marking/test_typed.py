@@ -1,0 +1,86 @@
+"""What students type, and the status that it is due."""
+
+import csv
+
+import pytest
+
+from grader.marking import mark_paper
+from grader.marks import Given, Submission
+from ppl import limits
+from tests.marking.classroom import HERE, RADAR, mark, marks, paper_of, typed_cases
+
+with (HERE / "answers.tsv").open(encoding="utf-8", newline="") as stream:
+    ROWS = [tuple(row.values()) for row in csv.DictReader(stream, delimiter="\t")]
+
+POSTERIOR = RADAR + "query P(Musuh | Alarm)"
+
+
+@pytest.mark.parametrize(("label", "typed", "status", "mistake"), ROWS)
+def test_the_sample_class(label, typed, status, mistake):
+    result = mark("tugas.ppl", typed, label)
+    assert (result.status, result.mistakes) == (status, (mistake,) if mistake else ())
+
+
+@pytest.mark.parametrize(("label", "status", "typed"), list(typed_cases()))
+def test_spellings(label, status, typed):
+    result = mark("kinds.ppl", typed, label)
+    assert result.status == status, result.note
+    assert result.note or status != "review"
+
+
+def one(given, **submission):
+    return mark_paper(paper_of(POSTERIOR), Submission("1", "", "", {"q1": given}, **submission))[0]
+
+
+@pytest.mark.parametrize(
+    ("texts", "status"),
+    [
+        (("0.242", "0,242"), "correct"),
+        (("0.242", "95/392"), "correct"),
+        (("", " 0.242\n"), "correct"),
+        (("0.95", "0,95"), "wrong"),
+        (("0.95", "0.242"), "review"),
+        (("0.95", "0.5"), "review"),
+        (("-", ""), "blank"),
+        ((), "blank"),
+    ],
+)
+def test_a_label_that_comes_twice(texts, status):
+    assert one(Given(texts)).status == status
+
+
+def test_doubt_about_a_cell_or_a_whole_submission_means_review():
+    for result in (one(Given(("0.242",), "a date")), one(Given(("0.242",)), doubt="a date")):
+        assert (result.status, result.score, result.note, result.given) == ("review", 0, "a date", "0.242")
+
+
+def test_an_unread_part_may_hold_the_missing_answers():
+    assert one(Given(), unread="a photo")[1:3] == ("review", 0)
+    assert one(Given(("0.242",)), unread="a photo").status == "correct"
+
+
+def test_an_answer_past_the_limit_is_not_read():
+    result = mark(POSTERIOR, "0.242 " + "x" * limits.ANSWER_CHARACTERS)
+    assert result.status == "review" and "longer" in result.note
+
+
+def test_shares_are_exact_and_the_note_names_the_entries():
+    die = "var D <1..6>; prior D uniform\nquestion q1 { ask D }"
+    assert mark(die, "1/6 " * 6).score == 1
+    result = mark(die, "1/6 1/6 1/6 1/6 0.1 0.2333")
+    assert (result.status, result.score * 6) == ("partial", 4)
+    assert result.note.endswith("Wrong or missing: 5, 6.")
+
+
+def test_a_question_worth_nothing_still_has_a_status():
+    results = marks(RADAR + "question q1 { ask P(Alarm); points 0 }\nquery P(Musuh)", q1="0.0392", q2="0.5")
+    assert [result.status for result in results.values()] == ["correct", "wrong"]
+
+
+def test_a_wrong_choice_is_diagnosed_by_its_value():
+    assert mark("kinds.ppl", "A", "pick").mistakes == ("inverse",)
+
+
+def test_a_blanket_takes_in_word_features():
+    text = 'data d { Text, K\n "a b", Spam\n "c", Ham }\nnaive_bayes K from d words Text smoothing 1\nquery blanket(K)'
+    assert mark(text, "{Text}").status == "correct"
