@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ppl.diagnostics import Diagnostic, ModelError
+from ppl.diagnostics import Diagnostic, LimitError, ModelError
 from ppl.formats import Tabulate
 from ppl.formats.bulk import Cells
 from ppl.formats.ordering import parents_first
@@ -108,10 +108,15 @@ class Export:
 
     def rows(self, variable: int, separator: str = " ") -> list[str]:
         """The variable's plain table, with the last parent changing fastest."""
-        table = self.network.tables[variable]
-        factor = table if isinstance(table, Factor) else self.tabulate(self.network, variable)
+        table, name = self.network.tables[variable], self.network.variables[variable].name
+        try:
+            factor = table if isinstance(table, Factor) else self.tabulate(self.network, variable)
+        except LimitError as error:
+            message = _("{name} has too many parents to be written as a plain table").format(name=name)
+            advice = _("write {endings} instead").format(endings=".ppl")
+            raise LimitError(self.refusal(message, advice)) from error
         width = self.network.sizes[variable]
-        cells = self._floats(factor, self.network.variables[variable].name).reshape(-1, width)
+        cells = self._floats(factor, name).reshape(-1, width)
         sums = cells.sum(axis=1, keepdims=True)
         return in_rows(
             spell_floats(np.where(abs(sums - 1) > ROUNDING, cells / sums, cells)), width, separator

@@ -64,14 +64,16 @@ def _is_summary(row: Row) -> bool:
 def _is_title(lines: Sequence[Row], index: int, fullest: int) -> bool:
     cells = lines[index].cells
     first, second, *_rest = *filter(None, cells), ""
-    if first.startswith("# ") or second.startswith(":"):
+    if second.startswith(":"):
         return True
+    if first.startswith("# "):  # a comment, unless it fits the rows as the heading `# of calls` would
+        below = (row for row in lines[index:_TITLE_ROWS] if not row.cells[0].startswith("# "))
+        return filled(lines[index]) != max(map(filled, below), default=0)
     if first.endswith(":") and not second.endswith(":"):  # or else a form's question
         later = range(index + 1, index + 6)
         return index < fullest or any(_starts_block(lines, i) and not _is_data(lines[i]) for i in later)
-    if index >= fullest or (
-        not cells[0] and lines[index + 1].cells[0] == "0"
-    ):  # pandas leaves a corner empty
+    beside_index = not cells[0] and lines[index + 1].cells[0] == "0"  # pandas leaves that corner empty
+    if index >= fullest or beside_index:
         return False
     return 2 * filled(lines[index]) <= filled(lines[fullest]) or _starts_block(lines, fullest)
 

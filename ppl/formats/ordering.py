@@ -44,7 +44,7 @@ def unknown_order(name: str, place: Place) -> ModelError:
         "such as that of {name}"
     ).format(name=name)
     advice = _(
-        "save the network as BIF, or state the order with 'ppl convert --table-order': "
+        "save the network as BIF, or state the order with --table-order: "
         "'agrum' if the first parent changes fastest (as in aGrUM 3.3.1), 'standard' if the last does"
     )
     return ModelError(Diagnostic("unknown-order", message, place(), advice))

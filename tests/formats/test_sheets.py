@@ -108,6 +108,8 @@ def test_every_way_of_saving_gives_the_same_table(way):
         (",A\n0,x\n1,y\n", [("", "A"), ("0", "x"), ("1", "y")]),
         ("Kuis\nNIM,1,2\n7,a\n", [("NIM", "1", "2"), ("7", "a", "")]),
         ("NIM,\n01,\n02,pindah\n03,\n", [("NIM", ""), ("01", ""), ("02", "pindah"), ("03", "")]),
+        ("# of calls,kind\nfew,ham\n", [("# of calls", "kind"), ("few", "ham")]),
+        ("# made by x, y, z\na,b\nfew,ham\n", [("a", "b"), ("few", "ham")]),
         ("Nama:,NIM:\nAni,A1\n", [("Nama:", "NIM:"), ("Ani", "A1")]),
         ("Nama:,Jawaban\nAni,ya\n", [("Nama:", "Jawaban"), ("Ani", "ya")]),
         ('id,name\n7,"Ani" C\n', [("id", "name"), ("7", "Ani C")]),

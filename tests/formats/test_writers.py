@@ -29,6 +29,10 @@ cpt Fever | Cold, Flu noisy_or <0.5, 1/3> leak 0.1
 for i in 0..1 { prior Die[i] uniform }
 """
 
+WIDE = "var X[1..40]; for i in 1..40 { prior X[i] 0.1 }; def Any = " + " or ".join(
+    f"X[{i}]" for i in range(1, 41)
+)
+
 # Looking costs 1.125 and shows the weather, so the best plan earns 0.25 × 40 + 0.75 × 10 − 1.125.
 TRIP = """var Weather <Sun, Rain>
 var Seen <Sun, Rain, Nothing>
@@ -130,6 +134,7 @@ def test_what_a_decision_remembers_is_spelled_out_for_other_programs(tmp_path):
             [*FOREIGN, "ppl"],
             "features H",
         ),
+        (WIDE, FOREIGN, "Any has too many parents"),
         ("var Rare; prior Rare 1e-400", FOREIGN, "table of Rare"),
     ],
 )
