@@ -7,7 +7,7 @@ from grader.assignment.outline import refuse
 from grader.assignment.papers import Assignment
 from grader.assignment.params import spell_values
 from grader.mistakes import weaknesses
-from ppl.api import expect
+from ppl.compile import check_expected
 from ppl.diagnostics import Diagnostic
 from ppl.i18n import _
 from ppl.syntax import tree
@@ -28,7 +28,7 @@ def warnings(assignment: Assignment) -> list[Diagnostic]:
 def confirm_keys(assignment: Assignment) -> None:
     """Refuse keys that the lecturer's own `expect` disagrees with."""
     keys = assignment.paper().keys
-    refuse(filter(None, (expect.check(key.query, key.answer) for key in keys if key.query and key.answer)))
+    refuse(filter(None, (check_expected(key.query, key.answer) for key in keys if key.query and key.answer)))
 
 
 def _idle(assignment: Assignment) -> list[Diagnostic]:

@@ -61,3 +61,17 @@ class Dealer:
 
 def _count(problem: Problem) -> int:
     return sum(len(weaknesses(key)) for key in problem.keys)
+
+
+def completed(assignment: Assignment, draw: Draw, random: Random) -> Draw:
+    """`draw`, with values for the problems that it has none for."""
+    shared = draw.get("", {})
+    missing = {name: params for name, params in assignment.params.items() if params and name not in draw}
+    if not missing:
+        return draw
+
+    def check(name: str, values: Values) -> None:
+        if name:
+            assignment.drawn(name, {**shared, **values})
+
+    return {**find_draw({"": (), **missing}, at_random(random), check), **draw}

@@ -28,13 +28,13 @@ def load_assignment(
 
     The files that it names are read from `folder`: for a path its own, and for a Source none by default.
     """
-    if not isinstance(file, Source):
-        file, folder = read_source(Path(file)), folder or Path(file).parent
-    return Assignment(file, folder, tolerance)
+    if isinstance(file, Source):
+        return Assignment(file, folder, tolerance)
+    return Assignment(read_source(Path(file)), folder or Path(file).parent, tolerance)
 
 
 class Assignment:
-    """Each problem is worked out once for each set of values, so students with the same numbers share keys."""
+    """Each problem is worked out once for each set of values, so equal numbers share their keys."""
 
     def __init__(self, source: Source, folder: Path | None, tolerance: Tolerance | None) -> None:
         self.source, self.folder, self.tolerance = source, folder, tolerance
@@ -90,7 +90,7 @@ class Assignment:
         """One problem, if the values (its own and the top level's) meet its `require`s."""
         part = self.parts[name]
         # Conditions on the numbers alone come first: they are cheap, and may guard against a broken model.
-        constants = {**values, **let_values(part.declarations, values)} if part.requires else {}
+        constants = let_values(part.declarations, values) if part.requires else {}
         on_model = [require for require in part.requires if asks_model(require)]
         for require in part.requires:
             if require not in on_model and not holds(require.condition, lambda n: number_of(n, constants)):

@@ -8,6 +8,7 @@ from fractions import Fraction
 from string import ascii_uppercase as LETTERS
 from typing import NamedTuple
 
+from grader.answers.form import form_of
 from grader.assignment.outline import Task
 from grader.assignment.params import Values, as_number, asks_model
 from grader.assignment.texts import fill, paragraphs, with_values
@@ -20,7 +21,6 @@ from ppl.i18n import _
 from ppl.inference import answer, solve
 from ppl.model.answers import Query
 from ppl.model.names import match_name
-from ppl.model.questions import Posterior
 from ppl.numerals import format_number
 from ppl.render.results import answer_lines
 from ppl.syntax import tree
@@ -106,15 +106,9 @@ def plain_constants(program: Program) -> Values:
 
 
 def number_in(key: Key) -> Fraction | None:
-    """The one number that answers the question, if one does: of a truth-valued variable, its chance."""
-    question = key.query and key.query.question
-    if key.answer is None or key.answer.kind == "number":
-        return key.answer.value if key.answer else None
-    if isinstance(question, Posterior) and len(question.variables) == 1:
-        variable = key.network.variables[question.variables[0]]
-        if variable.true_state is not None:
-            return Fraction(key.answer.value[variable.states[variable.true_state]])
-    return None
+    """The one number that answers the question, if one does."""
+    form = form_of(key)
+    return None if form is None or form.main is None else form.values[form.main]
 
 
 def _points(node: tree.Points | None, setting: Setting) -> Fraction:

@@ -53,7 +53,7 @@ def with_decimal_mark(number: str, language: str) -> str:
     return number.replace(".", ",") if language == "id" else number
 
 
-def with_values(node: tree.Expression | tree.Entry, constants: Values) -> str:
+def with_values(node: tree.Expression | tree.Entry | tree.Learn, constants: Values) -> str:
     """The expression as typed, with numbers in place of the constants' names."""
     source, start, end = node.span
     pieces = []

@@ -1,0 +1,1 @@
+"""Files that learning platforms take: grades to upload, question banks and autograders."""

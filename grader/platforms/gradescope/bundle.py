@@ -1,0 +1,63 @@
+"""The autograder zip: two scripts, this package as a wheel, and the assignment with its files."""
+
+from __future__ import annotations
+
+import json
+import os
+from fractions import Fraction
+from importlib.resources import files
+from pathlib import Path
+
+from grader.assignment import Assignment, confirm_keys
+from grader.platforms.gradescope.wheel import own_wheel, zip_of
+from grader.variants.lookup import load_record
+from grader.variants.record import record_path
+from ppl.diagnostics import Diagnostic, FileError
+from ppl.files import read_source
+from ppl.i18n import _, language
+from ppl.numerals import format_exact
+from ppl.syntax import parse, tree
+
+_SCRIPTS = ("setup.sh", "run_autograder")
+
+
+def autograder_zip(assignment: Assignment, show_marks: bool = False) -> tuple[bytes, list[Diagnostic]]:
+    """With `show_marks`, students see their marks at once. Keys wait for the deadline either way."""
+    confirm_keys(assignment)
+    main = Path(assignment.source.name)
+    _refuse_absolute_paths(assignment)
+    record = [record_path(assignment)] if load_record(assignment) else []
+    paths = [Path(os.path.abspath(path)) for path in (main, *assignment.files, *record)]
+    root = os.path.commonpath([path.parent for path in paths])
+    content = {f"assignment/{path.relative_to(root).as_posix()}": path.read_bytes() for path in paths}
+    tolerance = assignment.tolerance
+    settings = {
+        "assignment": next(iter(content)),
+        "language": assignment.language,
+        "tolerance": tolerance and f"{tolerance.kind} {format_exact(tolerance.amount)}",
+        "show_marks": show_marks,
+    }
+    with language(assignment.language):
+        sorry = _("Your submission could not be marked automatically. Please tell your lecturer.")
+    failed = {"score": 0, "output": sorry, "output_format": "text", "stdout_visibility": "hidden"}
+    content |= {"settings.json": json.dumps(settings).encode(), "failed.json": json.dumps(failed).encode()}
+    for name in _SCRIPTS:  # read as text, so that a checkout with CRLF still gives LF
+        content[name] = files(__package__).joinpath(name).read_text("utf-8").encode()
+    content |= [own_wheel()]
+    points = format_exact(sum((key.points for key in assignment.paper().keys), Fraction(0)))
+    notes = [_("in Gradescope, set the autograder's points to {points}").format(points=points)]
+    if record:
+        notes.append(
+            _("the zip holds the students' numbers as they are now; export again after adding students")
+        )
+    return zip_of(content, _SCRIPTS), [Diagnostic("gradescope", note, severity="note") for note in notes]
+
+
+def _refuse_absolute_paths(assignment: Assignment) -> None:
+    imported = (read_source(path) for path in assignment.files if path.suffix.lower() == ".ppl")
+    for source in (assignment.source, *imported):
+        for node in tree.walk(parse(source)):
+            if isinstance(node, tree.Import | tree.Data) and node.path and Path(node.path.text).is_absolute():
+                message = _("this path will not exist on Gradescope")
+                advice = _("put the file beside the assignment, and write only its name")
+                raise FileError(Diagnostic("absolute-path", message, node.path.span, advice))

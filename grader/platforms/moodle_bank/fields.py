@@ -1,0 +1,141 @@
+"""A key as Moodle's answer boxes. Moodle takes the first alternative that matches, so order matters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from grader.answers.form import Form, form_of
+from grader.answers.written import margin, stands_for
+from grader.keys import Key
+from grader.mistakes import foreseen
+from grader.variants.wording import Prompt
+from ppl import limits
+from ppl.i18n import _
+from ppl.model.answers import Answer, Printed
+from ppl.numerals import magnitude, round_half_up
+from ppl.render.results import groups
+
+ONE, ZERO = Fraction(1), Fraction(0)
+
+# Moodle compares floats, and adds 1e-14 to every tolerance.
+_SMALLEST, _LARGEST = Fraction(1, 10**11), 10**14
+
+
+class Alternative(NamedTuple):
+    credit: Fraction
+    value: Fraction | str  # a text is a choice
+    margin: Fraction = ZERO
+    feedback: str = ""
+
+
+class Field(NamedTuple):
+    label: str  # empty if it is the question's only box
+    alternatives: tuple[Alternative, ...]
+
+    @property
+    def is_choice(self) -> bool:
+        return isinstance(self.alternatives[0].value, str)
+
+
+def fields_of(prompt: Prompt) -> list[Field]:
+    """None at all if Moodle can't mark the question as we would."""
+    key = prompt.key
+    if prompt.choices:
+        return [
+            _choice(
+                [(text, place == key.right_choice) for place, (_letter, text) in enumerate(prompt.choices)]
+            )
+        ]
+    if key.query is None or key.answer is None or key.answer.kind == "set":
+        return []
+    answer = key.answer
+    if answer.kind == "boolean":
+        return [_choice([(_("Yes"), answer.value), (_("No"), not answer.value)])]
+    if answer.kind == "assignment":
+        return _best_states(key, answer)
+    form = form_of(key)
+    assert form
+    places = range(len(form.values)) if form.main is None else [form.main]
+    if len(places) > limits.MOODLE_FIELDS or not all(_fits(form.values[place]) for place in places):
+        return []
+    labels = [
+        ": ".join(filter(None, (title, states)))
+        for title, numbers in groups(key.query, answer, key.network.variables)
+        for states, _value in numbers
+    ]
+    return [
+        Field(labels[place] if labels else "", (*_right(key, form, place), *_mistaken(key, form)))
+        for place in places
+    ]
+
+
+def _fits(value: Fraction) -> bool:
+    return not value or _SMALLEST < abs(value) < _LARGEST
+
+
+def _choice(options: Sequence[tuple[str, bool]]) -> Field:
+    return Field("", tuple(Alternative(Fraction(right), text) for text, right in options))
+
+
+def _best_states(key: Key, answer: Answer) -> list[Field]:
+    network, names = key.network, list(answer.value)
+    states = [network.variables[network.index[name]].states for name in names]
+    if not 2 <= prod(map(len, states)) <= limits.MOODLE_FIELDS:
+        return []
+    options = [dict(zip(names, combination, strict=True)) for combination in product(*states)]
+    best = (answer.value, *answer.ties)
+    return [_choice([(", ".join(map(" = ".join, option.items())), option in best) for option in options])]
+
+
+def _right(key: Key, form: Form, place: int) -> list[Alternative]:
+    """All that is right comes first, so the default band is cut open where a mistake lies inside it."""
+    value, band = form.values[place], form.margins[place]
+    inside = [m.value for m in foreseen(key) if abs(m.value - value) <= band and not form.tolerance]
+    holes = [(m - _half_unit(m, 4), m + _half_unit(m, 4)) for m in sorted(inside)]
+    holes = [(low, high) for low, high in holes if not low <= value <= high]
+    pieces = list(_around(value - band, value + band, holes))
+    nearest = next(min(value - low, high - value) for low, high in pieces if low <= value <= high)
+    right = [Alternative(ONE, value, nearest)]  # Moodle shows the first as the right answer
+    right += [Alternative(ONE, (low + high) / 2, (high - low) / 2) for low, high in pieces if holes]
+    roundings = [] if form.tolerance else _roundings(value)
+    if not form.tolerance and form.main is None and form.sort == "probability":
+        roundings += [round_half_up(value, decimals) for decimals in (2, 3, 4)]  # as a whole, these pass
+    outside = (r for r in dict.fromkeys(roundings) if not any(low <= r <= high for low, high in pieces))
+    return right + [Alternative(ONE, rounded) for rounded in outside]
+
+
+def _mistaken(key: Key, form: Form) -> Iterator[Alternative]:
+    for ids, value, message, credit in foreseen(key):
+        if _fits(value):
+            width = ZERO if form.sort == "count" else _half_unit(value, 3)
+            if "own" in ids and form.tolerance:
+                width = max(width, margin(value, form.tolerance, False))
+            yield Alternative(credit, value, width, message)
+            outside = (rounded for rounded in _roundings(value) if abs(rounded - value) > width)
+            yield from (Alternative(credit, rounded, ZERO, message) for rounded in outside if width)
+
+
+def _roundings(value: Fraction) -> list[Fraction]:
+    """The short spellings that the default rule takes for `value`."""
+    first = -magnitude(value) if value else 0
+    written = (Printed(round_half_up(value, d), d) for d in range(max(first, 0), max(first, 0) + 4))
+    return list(dict.fromkeys(number.value for number in written if stands_for(number, value)))
+
+
+def _around(
+    low: Fraction, high: Fraction, holes: Sequence[tuple[Fraction, Fraction]]
+) -> Iterator[tuple[Fraction, Fraction]]:
+    for start, end in holes:
+        if low < start:
+            yield low, start
+        low = max(low, end)
+    if low <= high:
+        yield low, high
+
+
+def _half_unit(value: Fraction, digits: int) -> Fraction:
+    return Fraction(10) ** (magnitude(value) + 1 - digits) / 2 if value else ZERO

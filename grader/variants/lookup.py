@@ -1,0 +1,57 @@
+"""A student's own paper, from the record and never from a guess."""
+
+from __future__ import annotations
+
+from grader.assignment import Assignment, Draw
+from grader.keys import Paper
+from grader.variants.edits import check_keys, check_params
+from grader.variants.record import Record, read_record, record_path
+from ppl.diagnostics import Diagnostic, Error, FileError, QueryError
+from ppl.i18n import _
+from ppl.model.names import suggestion
+
+
+def load_record(assignment: Assignment) -> Record | None:
+    """The record, checked against the assignment. None if everyone has the same numbers."""
+    path = record_path(assignment)
+    if not path.exists():
+        if not assignment.has_variants:
+            return None
+        message = _("each student has their own numbers, and the record of them is not here")
+        advice = _(
+            "put the record that `ppl handout` wrote beside the assignment, under this name; "
+            "if nothing was handed out yet, run `ppl handout` first"
+        )
+        raise FileError(Diagnostic("no-record", message, help=advice, file=str(path)))
+    record = read_record(path)
+    check_params(assignment, record)
+    recorded_paper(assignment, record, next(iter(record.students)))
+    check_keys(assignment, record)
+    return record if assignment.has_variants else None
+
+
+def recorded_paper(assignment: Assignment, record: Record, id: str) -> Paper:
+    try:
+        return assignment.paper(record.students[id].draw)
+    except Error as error:
+        message = _("since an edit, the assignment no longer works with the numbers that {id} was given")
+        cause = Diagnostic("record-changed", message.format(id=id), file=str(record_path(assignment)))
+        raise type(error)(cause, *error.diagnostics) from None
+
+
+def draw_of(assignment: Assignment, id: str) -> Draw:
+    if (record := load_record(assignment)) is None:
+        return assignment.first_draw
+    if id not in record.students:
+        message = _("no numbers were handed out to {id}").format(id=id)
+        advice = suggestion(id, record.students) or _(
+            "add the student to the roster, and run `ppl handout` again"
+        )
+        raise QueryError(
+            Diagnostic("unknown-student", message, help=advice, file=str(record_path(assignment)))
+        )
+    return record.students[id].draw
+
+
+def paper_of(assignment: Assignment, id: str) -> Paper:
+    return assignment.paper(draw_of(assignment, id))
