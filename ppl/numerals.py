@@ -17,13 +17,24 @@ def log10(value: Fraction | float) -> float:
 def magnitude(value: Fraction) -> int:
     """The power of ten of the first digit of a number that is not zero."""
     power = round(log10(abs(value)))
-    return power if abs(value) >= Fraction(10) ** power else power - 1
+    above, below = _shifted(value, -power)
+    return power if above >= below else power - 1
+
+
+def _shifted(value: Fraction, places: int) -> tuple[int, int]:
+    """The size of `value` × 10^places as two integers, which are many times quicker than a Fraction."""
+    above, below = abs(value.numerator), value.denominator
+    return (above * 10**places, below) if places >= 0 else (above, below * 10**-places)
+
+
+def _units(value: Fraction, decimals: int) -> int:
+    above, below = _shifted(value, decimals)
+    return (2 * above + below) // (2 * below)
 
 
 def round_half_up(value: Fraction, decimals: int) -> Fraction:
-    unit = Fraction(10) ** -decimals
-    rounded = math.floor(abs(value) / unit + Fraction(1, 2)) * unit
-    return rounded if value >= 0 else -rounded
+    units = _units(value, decimals) * (-1 if value.numerator < 0 else 1)
+    return Fraction(units, 10**decimals) if decimals >= 0 else Fraction(units * 10**-decimals)
 
 
 def format_number(value: Fraction | float, digits: int = 4) -> str:
@@ -39,15 +50,14 @@ def format_number(value: Fraction | float, digits: int = 4) -> str:
         power = magnitude(value)
         return f"{_plain(value / Fraction(10) ** power, significant - 1)}e{power}"
     decimals = max(digits, significant - 1 - power)
-    if 0 < value < 1 and round_half_up(value, decimals) == 1:
+    if power == -1 and value > 0 and _units(value, decimals) == 10**decimals:
         decimals = min(1 - magnitude(1 - value), 15)
     return _plain(value, decimals)
 
 
 def _plain(value: Fraction, decimals: int) -> str:
-    units = int(round_half_up(abs(value), decimals) * 10**decimals)
-    whole, part = divmod(units, 10**decimals)
-    return f"{'-' if value < 0 else ''}{whole}.{part:0{decimals}d}".rstrip("0").rstrip(".")
+    whole, part = divmod(_units(value, decimals), 10**decimals)
+    return f"{'-' if value.numerator < 0 else ''}{whole}.{part:0{decimals}d}".rstrip("0").rstrip(".")
 
 
 def format_exact(value: Fraction) -> str:

@@ -14,6 +14,7 @@ Array = NDArray[np.float64]
 Scope = Sequence[int]
 
 _BLOCK = 2**16  # cells that stay in the cache
+_TINY_MATRICES = 400  # multiplications in one product
 
 
 class Named(Protocol):
@@ -53,9 +54,20 @@ def matmul(tables: Sequence[Named], keep: Collection[int]) -> tuple[Scope, Array
     right = {
         variable: size for variable, size in zip(b_scope, b.shape, strict=True) if variable not in a_scope
     }
-    a, b = _fuse(a, a_scope, batch, summed, left), _fuse(b, b_scope, batch, right, summed)
-    kept = batch | right | left
-    return list(kept), (b @ a if summed else b * a).reshape(tuple(kept.values()))
+    repeats = math.prod(batch.values())
+    if repeats >= 8 and a.size * math.prod(right.values()) <= _TINY_MATRICES * repeats:
+        # A call to BLAS for each would cost far more than its product, so the batch is the inner loop.
+        a = np.ascontiguousarray(_fuse(a, a_scope, summed, left, batch))
+        b = np.ascontiguousarray(_fuse(b, b_scope, right, summed, batch))
+        kept, result = right | left | batch, np.einsum("rsb,slb->rlb", b, a)
+    else:
+        if summed and a_scope[-1] in summed:  # BLAS takes a transposed matrix as it lies
+            a = _fuse(a, a_scope, batch, left, summed).swapaxes(1, 2)
+        else:
+            a = _fuse(a, a_scope, batch, summed, left)
+        b = _fuse(b, b_scope, batch, right, summed)
+        kept, result = batch | right | left, b @ a if summed else b * a
+    return list(kept), result.reshape(tuple(kept.values()))
 
 
 _Axes = dict[int, int]  # variable -> size
@@ -76,7 +88,7 @@ def _sum(array: Array, scope: Scope, keep: Collection[int]) -> tuple[Scope, Arra
     kept, summed = _Axes(), _Axes()
     for variable, size in zip(scope, array.shape, strict=True):
         (kept if variable in keep else summed)[variable] = size
-    matrix = _fuse(array, scope, kept, summed)
+    matrix = _fuse(array, scope, summed, kept).T if scope[-1] in kept else _fuse(array, scope, kept, summed)
     return list(kept), (matrix @ np.ones(matrix.shape[1])).reshape(tuple(kept.values()))
 
 

@@ -10,13 +10,15 @@ from ppl import limits
 from ppl.diagnostics import Diagnostic, LimitError
 from ppl.i18n import _
 from ppl.inference.exact import ExactTable
-from ppl.inference.execute import Table, choose_kernel, placed, run
+from ppl.inference.execute import Table, choose_kernel, float_kernel, placed, run
 from ppl.inference.factor_graph import FactorGraph, Leaf
 from ppl.inference.lowering import Situation
 from ppl.inference.options import Options
 from ppl.inference.plan import run_backwards
 from ppl.inference.planner import check_work, make_plan, scopes_of
-from ppl.inference.prune import connected, doubtful, factors_of, require_decided, unbarren
+from ppl.inference.prune import connected, factors_of, require_decided, suspects, unbarren, with_causes
+
+_CLASSROOM = 30  # variables; few enough to do without numpy
 
 
 class ZeroWeight(Exception):
@@ -70,11 +72,19 @@ def posterior(situation: Situation, targets: Sequence[int], options: Options) ->
 
 def require_possible(situation: Situation, kept: Sequence[Leaf], options: Options) -> None:
     """Evidence that was dropped, beside the factors that were `kept`, must still be possible."""
-    leaves = doubtful(situation.graph, kept, situation.observed)
-    if leaves:
-        plain = options._replace(method=None, order=())
-        if not sum_out(situation, leaves, (), plain).table.possible():
-            raise ZeroWeight
+    graph, observed = situation.graph, situation.observed
+    doubtful = suspects(graph, kept, observed)
+    if not doubtful:
+        return
+    if not situation.fractions or len(graph.sizes) > _CLASSROOM:
+        from ppl.inference.witness import has_witness
+
+        float_kernel(graph)
+        if has_witness(graph, doubtful, observed):
+            return
+    leaves = with_causes(graph, doubtful, observed)
+    if not sum_out(situation, leaves, (), options._replace(method=None, order=())).table.possible():
+        raise ZeroWeight
 
 
 def distribution(

@@ -22,9 +22,9 @@ from ppl.model.factor import Decimals
 _EXACT_COST = 1_500_000  # multiplications of small integers; about as long as importing numpy twice
 _EXACT_DECIMALS = 1_500  # cells that were read in bulk, which are slow to turn into fractions
 _LONG_WORK = 300_000_000
-_CELL_BYTES = 8
+CELL_BYTES = 8
 _SMALL_PLAN = 1_000_000  # too few multiplications for memory to matter
-_STEP_OVERHEAD = 10_000  # in multiplications
+STEP_OVERHEAD = 10_000  # in multiplications
 
 
 class Table(Protocol):
@@ -199,13 +199,13 @@ def peak_cells(plan: Plan, cells: Sequence[int], keep_all: bool = False) -> tupl
 
 
 def _fits_easily(plan: Plan, options: Options) -> bool:
-    return 5 * plan.cost * _CELL_BYTES <= options.max_memory
+    return 5 * plan.cost * CELL_BYTES <= options.max_memory
 
 
 def _variables_to_fix(
     plan: Plan, options: Options, sliceable: Collection[int] | None, keep_all: bool
 ) -> list[int]:
-    budget = options.max_memory // _CELL_BYTES
+    budget = options.max_memory // CELL_BYTES
     if _fits_easily(plan, options):
         return []
     cut: list[int] = []
@@ -218,14 +218,14 @@ def _variables_to_fix(
         for table in held:
             savings.update(dict.fromkeys(plan.scopes[table], cells[table]))
         choices = [v for v in savings if v not in cut and (sliceable is None or v in sliceable)]
-        if not choices or plan.cells(cut) * len(plan.steps) * _STEP_OVERHEAD > options.max_work:
+        if not choices or plan.cells(cut) * len(plan.steps) * STEP_OVERHEAD > options.max_work:
             raise _too_little_memory(plan, options, keep_all)
         cut.append(variable := max(choices, key=savings.__getitem__))
         size = plan.sizes[variable]
         cells = [n // size if variable in scope else n for n, scope in zip(cells, plan.scopes, strict=True)]
     if cut:
         each = sum(
-            plan.cells(plan.joined(inputs).difference(cut)) + _STEP_OVERHEAD for inputs, *_rest in plan.steps
+            plan.cells(plan.joined(inputs).difference(cut)) + STEP_OVERHEAD for inputs, *_rest in plan.steps
         )
         if each * plan.cells(cut) > options.max_work:
             raise _too_little_memory(plan, options, keep_all)
@@ -233,7 +233,7 @@ def _variables_to_fix(
 
 
 def _too_little_memory(plan: Plan, options: Options, keep_all: bool) -> LimitError:
-    need = peak_cells(plan, list(map(plan.cells, plan.scopes)), keep_all)[0] * _CELL_BYTES
+    need = peak_cells(plan, list(map(plan.cells, plan.scopes)), keep_all)[0] * CELL_BYTES
     message = _(
         "this question needs {need:,} MB at once, and would take too long in parts of {budget:,} MB"
     ).format(need=math.ceil(need / limits.MIB), budget=math.ceil(options.max_memory / limits.MIB))

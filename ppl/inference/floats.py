@@ -114,8 +114,12 @@ class FloatTable:
         with np.errstate(divide="ignore"):
             return np.log2(self.array)
 
+    def support(self) -> Array:
+        """An array that is zero just where the table is."""
+        return np.isfinite(self.array) * 1.0 if self.spread == _LOGS else self.array
+
     def possible(self) -> bool:
-        return self.spread == _LOGS or bool(np.count_nonzero(self.array))
+        return bool(np.count_nonzero(self.support()))
 
     def fractions(self, sizes: Mapping[int, int], normalise: bool = False) -> list[Fraction]:
         array = np.broadcast_to(align(self.array, self.scope, list(sizes)), tuple(sizes.values()))
@@ -167,6 +171,8 @@ def _measured(scope: Sequence[int], array: Array, shift: int) -> FloatTable:
     if not high:
         return FloatTable(scope, array, 0, 0)
     bottom, top = math.log2(low), math.log2(high)
+    if top - bottom > 1.5 * _RANGE:
+        return from_logs(scope, FloatTable(scope, array, 0, 0).logs(), shift)
     if abs(centre := int(bottom + top) // 2) > 64:
         array, shift, bottom, top = np.ldexp(array, -centre), shift + centre, bottom - centre, top - centre
     return FloatTable(scope, array, shift, max(-bottom, top + math.log2(array.size)))

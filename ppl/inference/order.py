@@ -8,12 +8,14 @@ from heapq import heappop, heappush
 from math import prod
 from typing import NamedTuple
 
+from ppl import limits
+
 Neighbours = dict[int, set[int]]  # each variable is among its own
 Size = Callable[[int], int]
 Score = Callable[[Neighbours, Size, set[int]], float]
 
 _SCORING_COST = 10_000  # multiplications that must be at stake to pay for scoring one variable's fill
-_MOST_SCORINGS = 500_000  # a few seconds
+_MOST_SCORINGS = 600_000  # a few seconds
 _HARMLESS = 512  # cells
 _HOPELESS = 2**60  # cells; no plan with such a table is ever run
 
@@ -57,7 +59,7 @@ def find_order(
         best = other if other.cost < best.cost else best
         # Each further attempt is less likely to win, so it needs more at stake.
         spent += other.scorings * 2
-        if attempt > 2 and best.cost >= _HOPELESS:
+        if attempt and best.cost > 1000 * limits.WORK:  # luck will not bring this within reach
             break
     return best._replace(variables=fringe + best.variables)
 
@@ -138,7 +140,7 @@ def _greedy(
                     variable,
                 )
                 heappush(heap, entry)
-        scorings += len(changed)
+        scorings += len(changed) * (1 + len(changed) // 12)  # large neighbourhoods are slow to score
         while current.get((entry := heappop(heap))[2]) is not entry:
             pass
         del current[variable := entry[2]]

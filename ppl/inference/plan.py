@@ -120,6 +120,7 @@ def eliminate(plan: Plan, order: Sequence[int], maximised: Collection[int], text
                 and len(bucket) + len(inputs) <= MOST_INPUTS + 1
             ):
                 del steps[-1], scopes[-1]
+                plan.cost -= their_cells * (len(inputs) - 1 or 1)
                 bucket[-1:] = inputs
                 unplaced = (plan.add_whole(bucket, union, cells * dropped, maximise),)
                 dropped *= size(variable)
@@ -135,14 +136,15 @@ def run_backwards(plan: Plan, wanted: Sequence[int]) -> None:
     """
     given, scopes = plan.given, plan.scopes
     steps = list(plan.steps)
-    # A marginal is read where it is cheapest: off a whole small step, or else off one table.
-    sources: dict[int, tuple[int, int, Sequence[int]]] = {}
+    # A marginal is read off the smallest message that holds its variable, or else off a given table.
+    sources: dict[int, tuple[int, int, Sequence[int], int]] = {}
     for number, (inputs, _scope, cells, _maximise) in enumerate(steps, given):
         for table in inputs:
-            if cells <= SMALL_STEP:
-                source = (cells, number, inputs)
+            if table < given and cells <= SMALL_STEP:
+                source = (cells + SMALL_STEP, number, inputs, cells)
             else:
-                source = (plan.cells(scopes[table]) + SMALL_STEP, table, (table,))
+                own = plan.cells(scopes[table])
+                source = (own if table >= given else own + cells, table, (table,), own)
             for variable in scopes[table]:
                 if variable not in sources or source[0] < sources[variable][0]:
                     sources[variable] = source
@@ -163,6 +165,5 @@ def run_backwards(plan: Plan, wanted: Sequence[int]) -> None:
                         others = [plan.add_whole(others, union.intersection(scopes[table]), cells, False)]
                     outside[table] = others
     for variable in wanted:
-        cells, number, inputs = sources[variable]
-        cells = cells if cells <= SMALL_STEP else cells - SMALL_STEP
+        _cost, number, inputs, cells = sources[variable]
         plan.outputs.append(plan.add_whole([*outside[number], *inputs], (variable,), cells, False))

@@ -58,7 +58,7 @@ def connected(
     return list(found)
 
 
-def doubtful(graph: FactorGraph, kept: Collection[Leaf], observed: Mapping[int, int | None]) -> list[Leaf]:
+def suspects(graph: FactorGraph, kept: Collection[Leaf], observed: Mapping[int, int | None]) -> list[Leaf]:
     """Of the factors that were dropped, those that could make the evidence impossible.
 
     An observation whose column has no zero is possible whatever its parents are.
@@ -72,7 +72,12 @@ def doubtful(graph: FactorGraph, kept: Collection[Leaf], observed: Mapping[int, 
             column = (0, 1) if state is None else (state, graph.sizes[variable])
             if table.has_zero(*column):
                 found.append(table)
-    seen = set(observed)
+    return found
+
+
+def with_causes(graph: FactorGraph, leaves: Iterable[Leaf], observed: Iterable[int]) -> list[Leaf]:
+    """`leaves`, and the tables above them whose zeros may rule out the states that they need."""
+    found, seen = list(leaves), set(observed)
     for leaf in found:
         for variable in leaf.scope:
             if variable not in seen:

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppl.inference.contraction import Array, align
-from ppl.inference.execute import execute, float_kernel, peak_cells, run
+from ppl.inference.execute import CELL_BYTES, STEP_OVERHEAD, execute, float_kernel, peak_cells, run
 from ppl.inference.factor_graph import FactorGraph, Leaf
 from ppl.inference.floats import FloatTable
 from ppl.inference.lowering import factor_graph
 from ppl.inference.options import DEFAULT, Options
 from ppl.inference.plan import Plan
 from ppl.inference.planner import make_plan, scopes_of
-from ppl.inference.prune import connected, doubtful, require_decided, unbarren
+from ppl.inference.prune import connected, require_decided, suspects, unbarren, with_causes
 from ppl.model.factor import Ratios
 from ppl.model.network import Network
 from ppl.model.variable import Variable
@@ -94,8 +94,8 @@ def _log_posterior(graph: FactorGraph, variable: int, columns: Columns, rows: in
     leaves = connected(graph, unbarren(graph, (variable,), observed), (variable,), observed)
     require_decided(graph, [variable, *(v for leaf in leaves for v in leaf.scope)], observed)
     logs = _log_sums(graph, leaves, (variable,), observed, row, rows, options)
-    if suspects := doubtful(graph, leaves, dict.fromkeys(observed)):
-        logs[np.isinf(_log_sums(graph, suspects, (), observed, row, rows, options)[:, 0])] = -np.inf
+    if doubtful := with_causes(graph, suspects(graph, leaves, dict.fromkeys(observed)), observed):
+        logs[np.isinf(_log_sums(graph, doubtful, (), observed, row, rows, options)[:, 0])] = -np.inf
     return logs
 
 
@@ -139,11 +139,14 @@ def _log_sums(
 
 
 def _rows_at_once(plan: Plan, row: int, options: Options) -> int:
-    """As many rows as keep the tables near the cache; 0 if a single row passes the memory budget."""
+    """Few enough to stay near the cache, yet enough to repay a run; 0 if one row passes the budget."""
     single = [plan.cells(scope) // (plan.sizes[row] if row in scope else 1) for scope in plan.scopes]
+    fitting = options.max_memory // CELL_BYTES // max(peak_cells(plan, single)[0], 1)
     widest = max([cells for cells, scope in zip(single, plan.scopes, strict=True) if row in scope], default=1)
-    fitting = options.max_memory // 8 // max(peak_cells(plan, single)[0], 1)
-    return min(fitting, max(_CACHE_CELLS // widest, 8), 8192)
+    # Every chunk pays again for the steps without rows, and for each step's call.
+    with_rows = sum([cells for _inputs, scope, cells, _maximise in plan.steps if row in scope])
+    repeated = max(plan.cost - with_rows, 0) + len(plan.steps) * STEP_OVERHEAD
+    return min(fitting, max(_CACHE_CELLS // widest, 8 * repeated * plan.sizes[row] // max(with_rows, 1), 1))
 
 
 def _gather(leaf: Leaf, columns: Columns, row: int) -> FloatTable:

@@ -1,0 +1,105 @@
+"""Answers far outside the range of floats, and work at the limits."""
+
+import math
+import random
+import tracemalloc
+
+import pytest
+
+import ppl
+from ppl.inference import Options, answer, execute
+
+LEAD_CHANGES = """
+var H, E[1..1200]
+prior H 0.3
+for i in 1..600    { cpt E[i] | H { T: 0.005; F: 0.5 } }
+for i in 601..1200 { cpt E[i] | H { T: 0.5; F: 0.005 } }
+"""
+
+
+def clique(count):
+    """Every pair prefers to agree, so a weight depends only on how many are true."""
+    pairs = [(i, j) for i in range(1, count + 1) for j in range(1, i)]
+    return f"var X[1..{count}]\n" + "\n".join(
+        f"factor X[{i}], X[{j}] {{ T, T: 1.1; else: 1 }}" for i, j in pairs
+    )
+
+
+def test_a_hypothesis_that_falls_behind_and_recovers():
+    model = ppl.parse(LEAD_CHANGES)
+    seen = {f"E[{i}]": "T" for i in range(1, 1201)}
+    half = dict(list(seen.items())[:600])
+    assert model.posterior("H", seen)["T"] == pytest.approx(0.3)
+    assert model.marginals(seen)["H"]["T"] == pytest.approx(0.3)
+    assert model.log10_probability(seen) == pytest.approx(600 * math.log10(0.0025))
+    assert model.mpe(seen).log10 == pytest.approx(math.log10(0.7) + 600 * math.log10(0.0025))
+    assert model.predict("H", {name: ["T", "T" if name in half else None] for name in seen})[
+        :, 0
+    ] == pytest.approx([0.3, 0])
+
+
+def test_a_posterior_below_the_smallest_float():
+    model = ppl.parse(
+        "var H, E[1..3000]; prior H 0.5; for i in 1..3000 { cpt E[i] | H { T: 0.005; F: 0.5 } }"
+    )
+    assert model.query("P(H | E[1..3000] = T)").log10 == pytest.approx(-6000)
+
+
+def test_table_entries_beyond_floats():
+    model = ppl.parse("var A, B; prior A 1e-400; cpt B | A { T: 0.5; F: 1.5e-400 }")
+    assert model.posterior("A", {"B": "T"})["T"] == pytest.approx(0.25)
+
+
+def test_slicing_keeps_the_budget_and_the_answer():
+    count, budget = 19, 2**19
+    weights = [math.comb(count, k) * 1.1 ** math.comb(k, 2) for k in range(count + 1)]
+    model = ppl.parse(clique(count), max_memory=budget)
+    model.posterior("X[1]", {f"X[{i}]": "T" for i in range(2, 15)})  # imports and set-up are not work
+    tracemalloc.start()
+    found = model.marginals()["X[7]"]["T"]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert found == pytest.approx(sum(k * w for k, w in enumerate(weights)) / sum(weights) / count)
+    assert peak < 2 * budget < 8 * 2**18  # the largest table alone would pass it
+    assert set(model.mpe().value.values()) == {"T"}
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "code"),
+    [
+        (clique(45), "X[1]", "too-much-work"),
+        (LEAD_CHANGES, "E[1..30]", "answer-too-large"),
+        (
+            "var X[0..50]; prior X[0] 1; for i in 1..50 { cpt X[i] | X[i-1] { *: 0.5 } }",
+            "X[50] using enumeration",
+            "too-much-work",
+        ),
+    ],
+    ids=["dense", "joint", "enumeration"],
+)
+def test_work_past_a_limit_is_refused(text, question, code):
+    with pytest.raises(ppl.LimitError) as caught:
+        ppl.parse(text).query(question)
+    assert caught.value.diagnostics[0].code == code
+
+
+def test_evidence_in_a_part_too_dense_to_sum_is_proved_by_a_witness():
+    rng, lines = random.Random(1), ["var Alone, R[1..60], S[1..400]", "prior Alone 0.3"]
+    lines += [f"prior R[{i}] 0.5" for i in range(1, 61)]
+    for i in range(1, 401):
+        a, b = rng.sample(range(1, 61), 2)
+        lines.append(f"cpt S[{i}] | R[{a}], R[{b}] {{ F, F: 0; else: 0.9 }}")
+    assert ppl.parse("\n".join(lines)).query("P(Alone | S[1..400] = T)").exact == "3/10"
+
+
+def test_impossible_evidence_names_only_the_pieces_that_clash():
+    model = ppl.parse("var A, B, C, D; prior A 0.5; prior C 0.5; prior D 0.5; cpt B | A { T: 1; F: 0 }")
+    with pytest.raises(ppl.ImpossibleEvidence, match="the evidence A=T, B=F is impossible"):
+        model.query("D | C, A, not B")
+
+
+def test_long_work_reports_progress(program, monkeypatch):
+    monkeypatch.setattr(execute, "_LONG_WORK", 0)
+    made, shares = program(clique(21)), []
+    answer(made.network, made.query("X[1]"), Options(progress=shares.append))
+    assert len(shares) > 10 and shares == sorted(shares) and shares[-1] == 1
