@@ -160,19 +160,19 @@ def _csv(
     page = io.StringIO()
     writer = csv.writer(page, delimiter=delimiter, lineterminator="\n")
     headings = [f"P({variable.name}={state})" for state in variable.states]
-    writer.writerow([*map(as_text, sheet.header), *headings, "best"])
+    writer.writerow([*map(as_text, [*sheet.header, *headings]), "best"])
     for row, chances, state in zip(sheet.rows, posteriors.tolist(), best, strict=True):
         writer.writerow([*map(as_text, row.cells), *map(number, chances), as_text(state)])
     return page.getvalue()
 
 
 def _as_text(cell: str) -> str:
-    """An apostrophe keeps a spreadsheet from running the cell as a formula."""
-    return (
-        f"'{cell}"
-        if cell.startswith(("=", "+", "-", "@")) and not re.fullmatch(r"[+-][0-9.,]*", cell)
-        else cell
-    )
+    """Never a formula. Plain words and numbers, and the states + and -, stay as they are."""
+    if re.fullmatch(r"[\w ?]*|[+-]?[0-9.,]*", cell):
+        return cell
+    from grader.reports.tables import inert
+
+    return inert(cell)
 
 
 def _confusion(variable: Variable, labels: Sequence[object], best: Sequence[str]) -> Iterator[str]:

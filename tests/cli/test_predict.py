@@ -81,8 +81,8 @@ def test_decimal_commas_in_and_out(predict, tmp_path):
 
 
 def test_text_never_becomes_a_formula(predict):
-    rows = table(predict("note,Alarm\n=1+1,T\n-3,T\n@x,T\n"))
-    assert [row[0] for row in rows[1:]] == ["'=1+1", "-3", "'@x"]
+    rows = table(predict("note,Alarm\n=1+1,T\n-3,T\n@x,T\na;=1,T\n"))
+    assert [row[0] for row in rows[1:]] == ["'=1+1", "-3", "'@x", "a;'=1"]
 
 
 def test_the_input_is_never_overwritten(predict):
