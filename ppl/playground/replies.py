@@ -7,8 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ppl import limits
-from ppl.api.expect import check
-from ppl.compile import Program
+from ppl.compile import Program, check_expected
 from ppl.diagnostics import Diagnostic, Error
 from ppl.explain import explain
 from ppl.i18n import _
@@ -22,6 +21,7 @@ from ppl.model.questions import Posterior
 from ppl.playground.documents import Access, compile_text
 from ppl.render import html, pictures, results
 from ppl.render.pages import environment
+from ppl.render.pictures.diagram import local_number
 
 Reply = dict[str, Any]
 
@@ -52,7 +52,7 @@ def answers(ask: Ask, access: Access) -> Reply:
         except Error as error:
             problems += error.diagnostics
         else:
-            problems += filter(None, [check(query, found)])
+            problems += filter(None, [check_expected(query, found)])
             cards.append(_card(program.network, query, found))
     return {"variables": program.network.variables, "cards": cards, **reply_of(problems)}
 
@@ -137,13 +137,15 @@ def _card(network: Network, query: Query, found: Answer) -> Reply:
         (
             title if place == 0 else "",
             states,
-            results.number_text(value, found.exact),
+            local_number(results.number_text(value, found.exact)),
             None if found.kind == "utilities" else f"{float(value):.4f}",
         )
         for title, entries in results.groups(query, found, network.variables)
         for place, (states, value) in enumerate(entries)
     ]
     lines = [] if rows else results.answer_lines(query, found, network.variables)
+    if found.kind == "number":
+        lines = list(map(local_number, lines))
     template = environment("ppl.playground").get_template("answer.html")
     body = template.render(rows=rows[:_ROWS], lines=lines[:_ROWS], hidden=len(rows or lines) - _ROWS)
     return {"label": query.label, "query": query.text, "html": body}

@@ -39,6 +39,16 @@ def test_evidence_can_be_marked_on_a_bare_graph(draw):
     assert "B = T" in draw("--given", "B", text="edges A -> B -> C").stdout
 
 
+def test_an_assignments_picture_gives_no_answer_away(draw):
+    models = {"radar": RADAR, "coin": "P(Coin) = 0.5\n"}
+    text = "".join(
+        f"problem {name} {{\n{model}question {name}1 {{ ask 1/2 }}\n}}\n" for name, model in models.items()
+    )
+    assert "radar, coin" in draw(text=text).stderr
+    picture = draw("--problem", "radar", text=text).stdout
+    assert "Musuh" in picture and "Coin" not in picture and "%" not in picture
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "cause"),
     [

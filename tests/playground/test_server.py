@@ -56,6 +56,11 @@ def test_answers_and_their_working(client):
     assert "0.0392" in ask(client, "solution", RADAR, label=card["label"])["html"]
 
 
+def test_indonesian_numbers_have_a_decimal_comma(client):
+    assert "0,2423 (95/392)" in ask(client, "answers?lang=id", RADAR)["cards"][0]["html"]
+    assert "3,9%" in (svg := ask(client, "picture?lang=id", RADAR)["svg"]) and "T: 0,0392" in svg
+
+
 def test_every_example_is_answered_drawn_and_explained(client):
     for example in documents.examples():
         reply = ask(client, "answers", example.text)

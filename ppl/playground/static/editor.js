@@ -51,8 +51,12 @@ export class Editor {
   }
 
   #changed() {
+    this.#lines = [];
     let start = 0;
-    this.#lines = this.text.split("\n").map((text) => ({ text, start: (start += text.length + 1) - text.length - 1 }));
+    for (const text of this.text.split("\n")) {
+      this.#lines.push({ text, start });
+      start += text.length + 1;
+    }
     this.numbers.style.width = `${Math.max(2, String(this.#lines.length).length)}ch`;
     this.underline([]);
   }

@@ -28,8 +28,9 @@ export class Picture {
   }
 
   show(source, variables, evidence) {
+    if (source === this.source && variables === this.#variables) return;
     const focused = this.root.contains(document.activeElement);
-    const { scrollLeft, scrollTop } = this.root;
+    const { scrollLeft, scrollTop, offsetWidth } = this.root;
     const first = !this.source;
     [this.source, this.#variables] = [source, variables];
     this.root.innerHTML = source;
@@ -43,7 +44,7 @@ export class Picture {
         row.setAttribute("aria-pressed", evidence.get(name) === states[row.dataset.state]);
       }
     }
-    this.#scale();
+    this.#scale(offsetWidth); // measured beforehand, or the browser would lay the new picture out twice
     this.root.scrollTo(first ? this.#topNodeInView() : scrollLeft, scrollTop);
     const stop = this.#items.find((item) => item.dataset.item === this.#stop) ?? this.#items[0];
     stop?.setAttribute("tabindex", 0);
@@ -70,10 +71,10 @@ export class Picture {
     return top ? top.right - this.#svg.getBoundingClientRect().left - this.root.clientWidth * 0.6 : 0;
   }
 
-  #scale() {
+  #scale(room = this.root.offsetWidth) {
     if (!this.#svg) return;
     const { width, height } = this.#svg.viewBox.baseVal;
-    const fit = Math.min(LARGEST_FIT, (this.root.offsetWidth - 40) / width);
+    const fit = Math.min(LARGEST_FIT, (room - 40) / width);
     const tall = (0.5 * innerHeight) / height; // leave room for the answers
     const automatic = Math.max(SMALLEST_AT_FIRST, Math.min(fit, Math.max(1, tall)));
     this.#svg.style.width = `${width * (this.#zoom === "fit" ? fit : (this.#zoom ?? automatic))}px`;

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ppl.model.network import Network
 from ppl.render.pictures.diagram import Marginals, Observed, factor_diagram, network_diagram
 from ppl.render.pictures.dot import diagram_dot
+from ppl.render.pictures.layout import require_room
 from ppl.render.pictures.numbers import observed_names, posteriors
 from ppl.render.pictures.svg import bars_svg, diagram_svg
 
@@ -17,6 +18,7 @@ __all__ = [
     "network_svg",
     "observed_names",
     "posteriors",
+    "require_room",
 ]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from ppl.i18n import current_language
 from ppl.model.network import Network
 from ppl.numerals import round_half_up
 
@@ -123,10 +124,15 @@ def bars_of(distribution: Distribution) -> tuple[Bar, ...]:
 def percent(probability: float) -> str:
     """Short enough for a node. What is merely rare or likely never reads as 0% or 100%."""
     if 0 < probability < 0.0001:
-        return "<0.01%"
+        return local_number("<0.01%")
     if 0.9995 <= probability < 1:
-        return ">99.9%"
+        return local_number(">99.9%")
     decimals = 2 if 0 < probability < 0.001 else 1
     # Twelve digits drop the float's noise, so that a half rounds up as it does on paper.
     rounded = round_half_up(100 * Fraction(f"{probability:.12g}"), decimals)
-    return f"{float(rounded):.{0 if probability in (0, 1) else decimals}f}%"
+    return local_number(f"{float(rounded):.{0 if probability in (0, 1) else decimals}f}%")
+
+
+def local_number(text: str) -> str:
+    """With the decimal mark of the worked solution beside it."""
+    return text.replace(".", ",") if current_language() == "id" else text

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -27,7 +28,7 @@ _QUICK = {
     "effort": "fast",
     "coords": {"branch_bands": False, "placement": "brandes_koepf"},
     "tuning": {"routing": {"port_relax_rounds": 0, "overlap_repair_rounds": 0}},
-    "limits": {"max_nodes": limits.PICTURE_NODES, "max_dummies": limits.PICTURE_BENDS},
+    "limits": {"max_dummies": limits.PICTURE_BENDS},
 }
 
 
@@ -52,35 +53,60 @@ Edges = tuple[tuple[int, int], ...]
 
 @lru_cache(maxsize=8)  # new evidence changes the bars, never the layout
 def lay_out(boxes: Boxes, edges: Edges) -> Layout:
+    require_room(len(boxes), len(edges))
+    graph = _graph(boxes, edges)
     if max(len(boxes), len(edges)) <= _SMALL:
         # Straight arrows look like the textbook's, but only right-angled ones always keep clear of nodes.
         for seed in range(_STRAIGHT_TRIES):
-            drawing = _draw(boxes, edges, {**_STRAIGHT, "seed": seed})
-            if not drawing.metrics()["node_edge_hits"]:
-                return _layout(drawing)
-        return _layout(_draw(boxes, edges, _RIGHT_ANGLED))
+            drawing = graphlay.layout(graph, options={**_STRAIGHT, "seed": seed})
+            for candidate in (_centred(drawing, boxes, edges), drawing):
+                if not candidate.metrics()["node_edge_hits"]:
+                    return _layout(candidate)
+        return _layout(graphlay.layout(graph, options=_RIGHT_ANGLED))
     from ppl.sandbox import Sandbox
 
     try:
         # Size alone does not tell how long a tangle takes, and the library can't be interrupted.
         with Sandbox(limits.PICTURE_SECONDS, limits.MEMORY) as sandbox:
-            return _layout(sandbox.run(_draw, boxes, edges, _QUICK))
+            return _layout(sandbox.run(graphlay.layout, graph, options=_QUICK))
     except (LimitError, graphlay.GraphlayError):
-        message = _("this network is too large or tangled to draw: it has {nodes} nodes and {edges} edges")
-        advice = _("write it as a .dot file with ppl draw, and open that in Graphviz")
-        problem = Diagnostic(
-            "too-large-to-draw", message.format(nodes=len(boxes), edges=len(edges)), help=advice
-        )
-        raise LimitError(problem) from None
+        raise _too_large(len(boxes), len(edges)) from None
 
 
-def _draw(boxes: Boxes, edges: Edges, options: dict[str, Any]) -> graphlay.Layout:
+def require_room(nodes: int, edges: int) -> None:
+    """Refuse what size alone rules out."""
+    if nodes > limits.PICTURE_NODES:
+        raise _too_large(nodes, edges)
+
+
+def _too_large(nodes: int, edges: int) -> LimitError:
+    message = _("this network is too large or tangled to draw: it has {nodes} nodes and {edges} edges")
+    advice = _("write it as a .dot file with ppl draw, and open that in Graphviz")
+    return LimitError(Diagnostic("too-large-to-draw", message.format(nodes=nodes, edges=edges), help=advice))
+
+
+def _graph(boxes: Boxes, edges: Edges) -> graphlay.Graph:
     graph = graphlay.Graph()
     for box in boxes:
         graph.node(width=box.width, height=box.height, shape="ellipse" if box.oval else "box")
     for source, target in edges:
         graph.edge(source, target)
-    return graphlay.layout(graph, options=options)
+    return graph
+
+
+def _centred(drawing: graphlay.Layout, boxes: Boxes, edges: Edges) -> graphlay.Layout:
+    """A lone common cause or effect goes midway between its neighbours, where the library lines it up."""
+    graph, nodes, moved = _graph(boxes, edges), drawing.nodes, False
+    in_layer = Counter(node["rank"] for node in nodes)
+    for index, node in enumerate(nodes):
+        centre = graph.nodes[index]["position"] = dict(node["center"])
+        parents, children = [a for a, b in edges if b == index], [b for a, b in edges if a == index]
+        beside = [nodes[other]["center"]["x"] for other in parents + children]
+        if beside and in_layer[node["rank"]] == 1 and 1 not in (len(parents), len(children)):
+            centre["x"] = (min(beside) + max(beside)) / 2
+            moved |= centre != node["center"]
+    straight = all(len(edge["points"]) == 2 for edge in drawing.edges)
+    return graphlay.reroute(graph, options=_STRAIGHT) if moved and straight else drawing
 
 
 def _layout(drawing: graphlay.Layout) -> Layout:

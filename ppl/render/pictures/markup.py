@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 from html import escape
 
 from ppl.diagnostics import printable
@@ -13,12 +14,17 @@ _LONGEST = 36  # characters of a name that are drawn; its tooltip has them all
 
 def element(tag: str, content: str = "", /, **attributes: str | float | None) -> str:
     """`content` is markup. `font_size` is written as `font-size`, and `class_` as `class`."""
-    written = "".join(
-        f' {name.rstrip("_").replace("_", "-")}="{safe(value) if isinstance(value, str) else _short(value)}"'
-        for name, value in attributes.items()
-        if value is not None
-    )
+    written = "".join(map(_attribute, attributes, attributes.values()))
     return f"<{tag}{written}>{content}</{tag}>" if content else f"<{tag}{written}/>"
+
+
+@lru_cache(maxsize=1024)  # a few colours and offsets make up most of a picture
+def _attribute(name: str, value: str | float | None) -> str:
+    if value is None:
+        return ""
+    return (
+        f' {name.rstrip("_").replace("_", "-")}="{safe(value) if isinstance(value, str) else _short(value)}"'
+    )
 
 
 def point(place: complex) -> str:
@@ -39,6 +45,7 @@ def clipped(text: str) -> str:
     return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 11]}…{text[-10:]}"
 
 
+@lru_cache(maxsize=1024)
 def text_width(text: str, size: float) -> float:
     """A generous guess, because the reader's font is not known."""
     return size * sum(map(_letter_width, clipped(text)))

@@ -13,7 +13,17 @@ from collections.abc import Sequence
 from ppl.i18n import _, ngettext
 from ppl.model.names import listing
 from ppl.numerals import format_number
-from ppl.render.pictures.diagram import TINY, Bar, Diagram, Distribution, Link, Node, bars_of, percent
+from ppl.render.pictures.diagram import (
+    TINY,
+    Bar,
+    Diagram,
+    Distribution,
+    Link,
+    Node,
+    bars_of,
+    local_number,
+    percent,
+)
 from ppl.render.pictures.layout import Box, lay_out
 from ppl.render.pictures.markup import clipped, element, point, safe, text_width
 from ppl.render.pictures.palette import EDGE, FAINT, INK, PAPER, TRACK, Colours, colours_of
@@ -209,7 +219,7 @@ def _reading(bar: Bar) -> str:
     if bar.probability is None:
         return bar.state
     number = f"< {TINY}" if bar.probability == TINY else format_number(bar.probability)
-    return f"{bar.state}: {number}"
+    return f"{bar.state}: {local_number(number)}"
 
 
 def _on_diamond(on_oval: complex, centre: complex, box: Box) -> complex:

@@ -43,6 +43,11 @@ def test_nodes_stay_apart_and_edges_go_around_them(seed, size):
         assert min(reach(point, *node) for point in points for node in nodes) > 0.93
 
 
+def test_a_common_effect_stands_midway_between_its_causes():
+    left, right, effect = lay_out((Box(130, 70),) * 3, ((0, 2), (1, 2))).centres
+    assert effect.real == (left.real + right.real) / 2
+
+
 def test_a_variable_with_a_thousand_children_is_laid_out():
     layout = lay_out((Box(60, 40),) * 1001, tuple((0, child) for child in range(1, 1001)))
     assert len(set(layout.centres)) == 1001
