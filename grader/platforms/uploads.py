@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import csv
+import io
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
@@ -13,6 +15,7 @@ from grader.reports.wording import points
 from grader.submissions.columns import names_of
 from grader.submissions.roster import aliases
 from ppl.diagnostics import Diagnostic, FileError
+from ppl.files import read_source
 from ppl.formats.sheets import Row, Sheet, read_sheet
 from ppl.i18n import _
 from ppl.numerals import round_half_up
@@ -24,6 +27,11 @@ class Upload:
     def __init__(self, path: Path) -> None:
         self.sheet: Sheet = read_sheet(path)
         self._grid = [list(row) for row in self.sheet.grid]
+        if self.sheet.delimiter:  # the sheet reader drops the spaces that open a cell, and we change nothing
+            typed = csv.reader(io.StringIO(read_source(path).text), delimiter=self.sheet.delimiter)
+            for row, cells in zip(self._grid, typed, strict=False):
+                if [cell.lstrip() for cell in cells] == row:
+                    row[:] = cells
         self.diagnostics: list[Diagnostic] = []
 
     def put(self, row: Row, column: int, text: str) -> None:

@@ -49,7 +49,7 @@ def replace_files(folder: Path, files: Iterable[tuple[str, bytes]]) -> list[Diag
 
 def _replace(folder: Path, draft: Path, files: Iterable[tuple[str, bytes]]) -> list[Diagnostic]:
     before = _read_record(folder)
-    known = defaultdict(list)
+    known: Digests = defaultdict(list)
     for name, digests in before.items():
         known[name.casefold()] += digests
 

@@ -85,7 +85,8 @@ def _agreement(key: Key, marks: Sequence[Mark]) -> str:
     if commonest.total() < _AGREEING or 2 * commonest.total() <= len(answered):
         return ""
     message = _(
-        "{label}: {count} of {total} students answered {answer}, which is not the key. Check the question and the model."
+        "{label}: {count} of {total} students answered {answer}, which is not the key. "
+        "Check the question and the model."
     )
     answer = brief(commonest.most_common(1)[0][0], 40)
     return message.format(label=key.label, count=commonest.total(), total=len(answered), answer=answer)

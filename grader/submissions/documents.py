@@ -118,7 +118,7 @@ def _notebook(notebook: Any) -> Document:
         if cell["cell_type"] == "code":
             code.append(re.sub(r"(?m)^[ \t]*(?:#|(?:id|name) *=.*)", "", source))
         else:
-            prose = _plain(source, ".md")
+            prose = _plain(re.sub("(?m)^# ", "## ", source), ".md")  # a heading, not a comment
             text.append(prose.text)
             pictures |= prose.pictures
         for output in cell.get("outputs", ()):

@@ -6,12 +6,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from os.path import commonprefix
 
 from grader.marks import Submission
 from grader.submissions.documents import Unreadable, suffix_of
 from grader.submissions.downloads import Sender, senders
 from grader.submissions.labels import Labels
-from grader.submissions.parts import Part, inner_ids, join, read_parts, stem
+from grader.submissions.parts import Part, inner_ids, join, read_parts, rivals, stem
 from grader.submissions.rows import read_class_sheet
 from grader.submissions.tree import File, children, unzip
 from ppl import limits
@@ -25,6 +26,7 @@ _COMMON_NAME = re.compile(
     r"(?:jawab|answer|tugas|homework|model|solu|submission|hw|soal|q\d|img|foto|photo|scan).*", re.I
 )
 _ID_NAME = re.compile(r"[A-Z]?\d{2,}")
+_DRAFTS = 3  # a folder with more files that answer one question is a class's
 
 
 class Gatherer:
@@ -118,17 +120,15 @@ class Gatherer:
         path = group[0].path[: level + 1]
         if group[0].path == path and group[0].is_zip:
             group = unzip(group[0], limits.ARCHIVE_BYTES if alone else limits.FILE_BYTES)
-        inside = (
-            [files[0].path[level + 1] for files in children(group, level + 1)]
-            if group[0].path != path
-            else []
-        )
+        inside = _names_at(group, level + 1)
         name = stem(path[-1]) if not inside or suffix_of(path[-1]) == ".zip" else path[-1]
-        if inside and (_names_a_class(name, inside) or (alone and _wraps(name, inside))):
+        innermost = _names_at(group, len(commonprefix([file.path[:-1] for file in group]))) if inside else []
+        if inside and (_names_a_class(name, innermost) or (alone and _wraps(name, inside))):
             self.gather(group, level + 1)
             return
         parts = read_parts(group, self.labels, self.sandbox)
-        if inside and not _ID_NAME.fullmatch(name) and len(inner_ids(parts)) > 1 and len(parts) > 1:
+        several = len(inner_ids(parts)) > 1 or len(rivals(parts)) > _DRAFTS
+        if several and len(parts) > 1 and not _ID_NAME.fullmatch(name):
             self.gather(group, level + 1)
         elif not (
             len(parts) == 1 and parts[0].sheet and not inside and self._sheet(parts[0].sheet, path, alone)
@@ -136,7 +136,7 @@ class Gatherer:
             self._own(parts, name, "/".join(path))
 
     def _sheet(self, sheet: Sheet, path: tuple[str, ...], alone: bool) -> bool:
-        """Whether the sheet is a class's answers or one of the lecturer's lists, and so has been dealt with."""
+        """Whether the sheet was dealt with, as a class's answers or as one of the lecturer's lists."""
         try:
             submissions, diagnostics = read_class_sheet(sheet, "/".join(path), self.labels, self.id_column)
         except Error as error:
@@ -164,6 +164,10 @@ class Gatherer:
         self.submissions.append(submission)
 
 
+def _names_at(files: list[File], level: int) -> list[str]:
+    return [group[0].path[level] for group in children([f for f in files if len(f.path) > level], level)]
+
+
 def _holds_results(files: list[File], level: int) -> bool:
     return {"results.json", "report.html"} <= {file.name for file in files if len(file.path) == level + 1}
 
@@ -184,6 +188,8 @@ def _wraps(name: str, inside: list[str]) -> bool:
     if any(map(_ID_NAME.match, inside)) or senders(inside):
         return True
     kinds = Counter(map(suffix_of, inside))
+    if len(inside) == 1 and suffix_of(inside[0]) in ("", ".zip"):
+        return not _ID_NAME.fullmatch(name)
     if max(kinds.values()) > 2 or (
         any(suffix in kinds for suffix in SHEET_SUFFIXES) and not _ID_NAME.match(name)
     ):

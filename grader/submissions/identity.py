@@ -28,7 +28,7 @@ _FIELD = re.compile(
 )
 _BOTH = re.compile(rf"\W{{0,4}}(?:(?:{_NAME}) ?/ ?(?:{_ID})|(?:{_ID}) ?/ ?(?:{_NAME}))\s*[:=\t](.*)", re.I)
 _DIGITS = re.compile(r"\b[A-Z]{0,3}\d[\w.]*(?:/\d+/\w+/\d+)?")
-_TRIM = " \t*_`|\"'.:,;/<>[]()…-–"
+_TRIM = " \t*_`|\"'.:,;/…-–"
 
 
 def identity_in(line: str) -> tuple[str, str] | None:
@@ -37,7 +37,7 @@ def identity_in(line: str) -> tuple[str, str] | None:
         return None
     if both := _BOTH.match(line):
         number = _DIGITS.search(both[1])
-        return number[0] if number else "", _DIGITS.sub("", both[1]).strip(_TRIM)
+        return number[0] if number else "", _DIGITS.sub("", both[1]).strip(f"{_TRIM}()")
     if not (first := _FIELD.match(line)):
         return None
     fields = [first, *_FIELD.finditer(line, first.end())]
@@ -47,7 +47,7 @@ def identity_in(line: str) -> tuple[str, str] | None:
     for field, end in zip(fields, [*(field.start() for field in fields[1:]), len(line)], strict=True):
         value = line[field.end() : end].strip(_TRIM)
         if field["id"]:
-            id = re.split(r"\s+(?=[(/#–-]|[^\W\d]{3})", value)[0]
+            id = re.split(r"\s+(?=[(/#–-]|[^\W\d]{3})", value)[0].strip("<>[]()")
         elif not field["other"]:
             name = value
     return id, name

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.marks import Given, Submission
 from grader.submissions.documents import Document, Unreadable, read_document, suffix_of
 from grader.submissions.labels import Labels
-from grader.submissions.rows import read_own_sheet
+from grader.submissions.rows import read_only_row, read_own_sheet
 from grader.submissions.splitting import Written, split
 from grader.submissions.tree import File, too_large, unzip
 from ppl import limits
@@ -34,7 +35,8 @@ def stem(name: str) -> str:
 
 def read_parts(files: Sequence[File], labels: Labels, sandbox: Sandbox) -> list[Part]:
     """Of one student, whose zips are opened under that student's own limits."""
-    waiting, parts = list(files), []
+    waiting = list(files)
+    parts: list[Part] = []
     room = limits.FILE_BYTES
     while waiting:
         file = waiting.pop(0)
@@ -58,7 +60,7 @@ def _read(file: File, labels: Labels, sandbox: Sandbox) -> Part:
     except Unreadable as reason:
         return Part(file.path, Written({}), problem=str(reason))
     if isinstance(document, Sheet):
-        if written := read_own_sheet(document, labels):
+        if written := read_own_sheet(document, labels) or read_only_row(document, labels):
             return Part(file.path, written)
         return Part(
             file.path, Written({}), problem=_("It is not a sheet of one student's answers."), sheet=document
@@ -102,6 +104,8 @@ def join(parts: Sequence[Part], id: str, origin: str) -> Submission:
     notes = [problem] if problem and (answers or models) else []
     if strays := [label for part in parts for label in part.written.strays]:
         notes.append(_("These labels name no question: {labels}.").format(labels=listing(strays)))
+    if len(alike := rivals(parts)) > 1:
+        notes.append(_("These files answer the same question: {files}.").format(files=listing(alike)))
     ids = inner_ids(parts)
     if len(ids) > 1:
         notes.append(_("It gives several ids: {ids}.").format(ids=listing(ids)))
@@ -115,6 +119,15 @@ def join(parts: Sequence[Part], id: str, origin: str) -> Submission:
         unread=problem if answers or models else "",
         notes=tuple(notes),
     )
+
+
+def rivals(parts: Sequence[Part]) -> list[str]:
+    """The names of the files that answer the question that most of them answer."""
+    names = defaultdict(list)
+    for part in parts:
+        for label, given in part.written.answers.items():
+            names[label] += [part.path[-1]] * bool(given.texts)
+    return max(names.values(), key=len, default=[])
 
 
 def inner_ids(parts: Sequence[Part]) -> list[str]:

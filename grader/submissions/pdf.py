@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-import pypdfium2
+import pypdfium2  # type: ignore[import-untyped]
 
 from grader.submissions.layout import raised
 from ppl.files import unix_lines

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 
 from grader.marks import Given, Submission
 from grader.submissions import times
@@ -34,14 +35,23 @@ def read_own_sheet(sheet: Sheet, labels: Labels) -> Written | None:
     named = any(
         (label := labels.at_start(f"{cells[0]}:")) and label.keys and not label.style for cells in lines[1:]
     )
-    if len(lines) == 2 and not named and len(_answer_columns(lines[0], labels)[0]) > (not across):
-        lines = list(zip(*lines, strict=True))
-    elif across and not named:
+    if across and not named:
         return None
+    if len(lines) == 2 and not named and len(_answer_columns(lines[0], labels)[0]) > 1:
+        lines = list(zip(*lines, strict=True))
     elif not named and len(lines) > 2 and len(columns_headed(lines[0], ID_HEADINGS + NAME_HEADINGS)) > 1:
         return None  # a roster, whose first column counts its rows
     written = _down(lines, labels, "," if sheet.delimiter == "," else " ")
     return written if written.answers else None
+
+
+def read_only_row(sheet: Sheet, labels: Labels) -> Written | None:
+    """For a student who hands in a sheet laid out as a class's is."""
+    with suppress(Error):
+        if len(sheet.rows) == 1:
+            (row,), _unmatched = read_class_sheet(sheet, "", labels, None)
+            return Written(dict(row.answers), () if row.doubt else (row.id,), row.name)
+    return None
 
 
 def _down(lines: Sequence[Sequence[str]], labels: Labels, joint: str) -> Written:

@@ -153,7 +153,7 @@ def _steps(following: list[Label], above: Label) -> list[Label]:
 
 
 def _along_line(label: Label, labels: Labels, named: set[Key]) -> list[Label]:
-    """`q1: 0.04, q2: 0.24` holds two labels. In `q2: 0.0095 / q1 = 0.24` the second is part of the working."""
+    """`q1: 0.04, q2: 0.24` holds two labels. In `q2: 0.0095 / q1 = 0.24` the second is only working."""
     parts, line, start = [label], label.rest, 0
     for match in labels.further.finditer(line):
         before = line[max(start, match.start() - 40) : match.start()].rstrip()

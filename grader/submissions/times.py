@@ -11,7 +11,8 @@ HEADINGS = (
 )
 
 _TIME = re.compile(
-    r"(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})(?:[ T,]+(\d\d?)[:.](\d\d)(?:[:.](\d\d))?(?:\.\d+)?\s?([ap]m)?)?.{0,15}",
+    r"(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})"
+    r"(?:[ T,]+(\d\d?)[:.](\d\d)(?:[:.](\d\d))?(?:\.\d+)?\s?([ap]m)?)?.{0,15}",
     re.I,
 )
 
@@ -28,7 +29,7 @@ def day_orders(cells: Iterable[str], heading: str) -> list[bool]:
 def latest(cells: Sequence[str], orders: Sequence[bool]) -> int | None:
     """Its place, if that is the same in every order of day and month."""
     matches = [match for cell in cells if (match := _TIME.fullmatch(cell))]
-    places = set()
+    places: set[int] = set()
     for day_first in orders if len(matches) == len(cells) else ():
         times = [_moment(match, day_first) for match in matches]
         last = max(times)
