@@ -41,10 +41,12 @@ export class Shelf {
     for (const [label, items] of [[words.file, opened], [words.examples, examples], [words.earlier, earlier]]) {
       if (items.length) select.append(make("optgroup", { label }, ...items.map((item) => item.option)));
     }
-    const chosen = withStorage(() => sessionStorage.getItem(CHOSEN)); // per tab: a new one begins with the file
+    // A new tab, or a new version of the file, begins with the file.
+    const choice = `${CHOSEN}.${opened[0]?.key ?? ""}`;
+    const chosen = withStorage(() => sessionStorage.getItem(choice));
     select.selectedIndex = Math.max(0, this.documents.findIndex(({ key }) => key === chosen));
     select.addEventListener("change", () => {
-      withStorage(() => sessionStorage.setItem(CHOSEN, this.current.key));
+      withStorage(() => sessionStorage.setItem(choice, this.current.key));
       onSwitch();
     });
     addEventListener("storage", ({ key }) => {
