@@ -65,9 +65,8 @@ def uai(folder: Path) -> None:
             chances = [float(next(published)) for _ in range(int(next(published)))]
             if name in found:
                 gap = max(gap, *(abs(a - b) for a, b in zip(chances, found[name].values(), strict=True)))
-        print(
-            f"| {path.stem} | {seconds:.2f} | {peak:.0f} | {gap:.1e} | {model.log10_weight(model.evidence):.5f} |"
-        )
+        weight = model.log10_weight(model.evidence)
+        print(f"| {path.stem} | {seconds:.2f} | {peak:.0f} | {gap:.1e} | {weight:.5f} |")
         if gap > 1e-5:
             sys.exit(f"{path.name} differs from its published marginals")
 
