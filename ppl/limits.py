@@ -38,7 +38,7 @@ GIVENS_ROWS = 200  # of one table printed on a question sheet
 # Worked solutions, which become summaries past these
 SOLUTION_ITEMS = 12  # in one list or product
 SOLUTION_ROWS = 40  # of one table
-SOLUTION_CELLS = 300  # products written out in one elimination
+SOLUTION_NUMBERS = 150  # multiplied in one elimination; five times as many under `using` or `order`
 SOLUTION_SEARCH = 5_000  # cells or paths looked through to write one table
 SOLUTION_PICTURE = 60  # variables in a pictured network
 SOLUTION_PICTURE_WORK = 10**9  # multiplications for its bars

@@ -51,7 +51,7 @@ def expectation(board: Board, question: Expectation, answer: Answer) -> Steps:
             given = given._replace(legend=())
     yield from given.legend
     x = Symbol("x")
-    chance = given.posterior(row(board.term(term), Sign("="), x))
+    chance = given.posterior(row(board.term(term), Sign("=", spaced=not isinstance(term, ValueOf)), x))
     yield say(_("Weigh each possible value by its probability, and add up."))
     formula = Over("Σ", x, beside([x, chance]))
     if not 0 < len(chances) <= limits.SOLUTION_ROWS:

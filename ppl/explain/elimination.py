@@ -39,9 +39,10 @@ def can_eliminate(run: Run) -> bool:
 def is_short(run: Run) -> bool:
     """Whether every table of the run can be written out."""
     steps, board = run.working.eliminations, run.board
+    most = limits.SOLUTION_NUMBERS * (1 if board.method_is_free else 5)
     tables = [step.result for step in steps] + [piece.given.table for piece in run.pieces]
     return (
-        sum(len(step.product.cells) for step in steps) <= limits.SOLUTION_CELLS
+        sum(len(step.product.cells) * len(step.factors) for step in steps) <= most
         and all(len(table.cells) <= 2 * limits.SOLUTION_ROWS for table in tables)
         and all(board.cells(step.variables) <= limits.SOLUTION_ROWS for step in steps)
     )

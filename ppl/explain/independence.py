@@ -13,7 +13,7 @@ from ppl.explain.document import Cell, Table, equation, say
 from ppl.explain.formula import Formula, Number, Sign, applied, beside, count, minus, row, times
 from ppl.i18n import _
 from ppl.model.answers import Answer
-from ppl.model.events import And, Comparison, Event, Evidence, InStates, Not, Or
+from ppl.model.events import And, Event, Evidence
 from ppl.model.graph import active_path
 from ppl.model.questions import Independent, Probability
 
@@ -32,9 +32,7 @@ class Case(NamedTuple):
 
 
 def side_symbol(board: Board, side: tuple[int, ...] | Event) -> Formula:
-    return (
-        board.event(side) if isinstance(side, InStates | Comparison | Not | And | Or) else board.names(side)
-    )
+    return board.event(side) if isinstance(side, Event) else board.names(side)
 
 
 def condition_symbols(board: Board, question: Independent) -> list[Formula]:
@@ -73,13 +71,14 @@ def independence(board: Board, question: Independent, answer: Answer) -> Steps:
 
 def _separated(board: Board, question: Independent) -> bool:
     left, right = question.left, question.right
-    plain = type(left) is tuple and type(right) is tuple and question.evidence == Evidence()
-    return plain and not active_path(board.network, left, right, question.given)  # type: ignore[arg-type]
+    if isinstance(left, Event) or isinstance(right, Event) or question.evidence != Evidence():
+        return False
+    return not active_path(board.network, left, right, question.given)
 
 
 def _cases(board: Board, question: Independent) -> Iterator[Case]:
     def events(side: tuple[int, ...] | Event) -> Iterator[Event]:
-        if isinstance(side, InStates | Comparison | Not | And | Or):
+        if isinstance(side, Event):
             return iter([side])
         return map(event_of, board.assignments(side))
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from ppl import limits
 from ppl.explain import bayes, elimination, enumeration
 from ppl.explain.board import Board, Given, States, Steps, event_of, plain_states
-from ppl.explain.cells import add_cells, find_cells, is_chain
+from ppl.explain.cells import Cells, add_cells, find_cells, is_chain
 from ppl.explain.document import Table, equation, heading, say
 from ppl.explain.enumeration import Symbolise
 from ppl.explain.formula import Formula, Number, Ratio, Symbol, plus, result, shortened
@@ -19,7 +19,8 @@ from ppl.model.answers import Answer
 from ppl.model.events import Event, Evidence
 from ppl.model.questions import Marginals, Posterior, Probability, Score
 
-_FEW_MARGINALS = 3
+_FEW_MARGINALS = 4
+_FEW_CELLS = 8
 
 
 def derive(run: Run, wanted: Sequence[States], symbol: Symbolise) -> Steps:
@@ -103,18 +104,16 @@ def _shortcut(board: Board, entries: Sequence[tuple[States, Fraction]], evidence
 
 def _by_cells(board: Board, events: Sequence[Event], evidence: Evidence) -> Steps | None:
     cells = find_cells(board, events, evidence) if board.method_is_free else None
-    if cells is None:
-        return None
+    return _with_table(board, cells, events) if cells else None
 
-    def steps() -> Steps:
-        if not cells.joint and not is_chain(board, cells) and board.cells(cells.variables) <= 8:
-            free = [variable for variable in cells.variables if variable not in cells.background.observed()]
-            table = board.solve(Posterior(tuple(free), cells.background)) if free else None
-            if table:
-                yield from _by_engine(board, board.entries(free, table), cells.background)
-        yield from add_cells(board, cells, events)
 
-    return steps()
+def _with_table(board: Board, cells: Cells, events: Sequence[Event]) -> Steps:
+    """A short table that the model does not state is worked out before its cells are added."""
+    free = tuple(variable for variable in cells.variables if variable not in cells.background.observed())
+    if free and not cells.joint and not is_chain(board, cells) and board.cells(free) <= _FEW_CELLS:
+        entries = board.entries(free, board.solve(Posterior(free, cells.background)))
+        yield from _by_engine(board._replace(aside=True), entries, cells.background)
+    yield from add_cells(board, cells, events)
 
 
 def _by_engine(board: Board, entries: Sequence[tuple[States, Fraction]], evidence: Evidence) -> Steps:

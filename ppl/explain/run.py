@@ -172,7 +172,7 @@ def outline(run: Run) -> Steps:
     yield say(_("The full working is too long to read. In outline:"))
     items = [
         say(
-            _("Variables in the model: {all}. Observed: {observed}. Left out as irrelevant: {dropped}."),
+            _("Variables in the model: {all}. Fixed to one state: {observed}. Left out: {dropped}."),
             all=count(len(board.network.variables)),
             observed=count(len(working.observed)),
             dropped=count(len(working.barren)),

@@ -176,7 +176,8 @@ class Typesetter:
                 # A sum inside a sum keeps its brackets too: they show where its terms came from.
                 opening = part(first, _SUM if isinstance(first, Number) else strength)
                 text = between.join([opening, *(part(item, _PRODUCT) for item in rest)])
-                return self._kept_whole(text, formula, _SHORT_PRODUCT) if sign == "×" else text, strength
+                widest = {"×": _SHORT_PRODUCT, " ": self.unbroken}.get(sign)
+                return self._kept_whole(text, formula, widest) if widest else text, strength
             case Negative(operand):
                 return self.sign("−") + part(operand, _PRODUCT), _SUM
             case Ratio(above, below):
