@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import get_args
 
 import click
 
-from ppl.cli import common
+from ppl.cli import common, inputs
 from ppl.diagnostics import Diagnostic
 from ppl.formats import TableOrder, write_network
 from ppl.i18n import N_, _
@@ -16,11 +15,7 @@ from ppl.i18n import N_, _
 @common.command(N_("Convert a model between .ppl, .bif, .xmlbif, .net, .xdsl and .uai."))
 @click.argument("source", metavar="IN", type=common.PATH)
 @click.argument("target", metavar="OUT", type=common.PATH)
-@click.option(
-    "--table-order",
-    type=click.Choice(get_args(TableOrder), case_sensitive=False),
-    help=N_("The order of rows in an XDSL or UAI file that aGrUM wrote, if ppl asks for it."),
-)
+@inputs.order_option
 def command(source: Path, target: Path, table_order: TableOrder | None) -> None:
     from ppl.api import loading
     from ppl.inference import full_table

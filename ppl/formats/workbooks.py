@@ -5,31 +5,32 @@ from __future__ import annotations
 import datetime
 import io
 import re
+import warnings
 import zipfile
 from functools import lru_cache
 from xml.parsers import expat
 
-from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from ppl import limits
 from ppl.diagnostics import Diagnostic, Error, FileError, LimitError
 from ppl.formats.cells import DateCell, NumberCell, check_area
 from ppl.i18n import _
 
+_ERROR_TYPE = re.compile(rb'(<(?:\w+:)?c\s[^<>]*)t="e"')
+
 
 def read_workbook(data: bytes, name: str, limit: int) -> dict[str, list[list[str]]]:
     """Each visible worksheet by its name, from cell A1 on."""
     try:
         if data.startswith(b"PK"):
-            _check_size(data, name, limit)
+            data = _prepared(data, name, limit)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-            grids = {}
-            for tab in book.sheets_metadata:
-                if tab.typ == SheetTypeEnum.WorkSheet and tab.visible == SheetVisibleEnum.Visible:
-                    sheet = book.get_sheet_by_name(tab.name, load_merged_cells=False)
-                    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-                    grids[tab.name] = [[c if type(c) is str else _text(c) for c in row] for row in rows]
-            return grids
+            return {
+                tab.name: _grid(book, tab.name)
+                for tab in book.sheets_metadata
+                if tab.typ == SheetTypeEnum.WorkSheet and tab.visible == SheetVisibleEnum.Visible
+            }
     except (Error, KeyboardInterrupt, SystemExit):
         raise
     except PasswordError:
@@ -43,6 +44,14 @@ def read_workbook(data: bytes, name: str, limit: int) -> dict[str, list[list[str
         raise FileError(Diagnostic("bad-sheet", message, help=advice, file=name)) from error
 
 
+def _grid(book: CalamineWorkbook, tab: str) -> list[list[str]]:
+    with warnings.catch_warnings():
+        # Newer releases ask for an argument that the last one for Python 3.10 does not have.
+        warnings.simplefilter("ignore", DeprecationWarning)
+        rows = book.get_sheet_by_name(tab).to_python(skip_empty_area=False)
+    return [[cell if type(cell) is str else _text(cell) for cell in row] for row in rows]
+
+
 def _text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).upper()
@@ -51,25 +60,32 @@ def _text(value: object) -> str:
         return NumberCell(int(value) if value % 1 == 0 and abs(value) < 1e21 else f"{value:.15g}")
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         return DateCell(value)
-    return value.value if isinstance(value, CellError) else str(value)
+    return str(value)
 
 
-def _check_size(data: bytes, name: str, limit: int) -> None:
-    """Calamine lays out the whole rectangle up to the last cell, so measure that before it starts."""
+def _prepared(data: bytes, name: str, limit: int) -> bytes:
+    """The zip, measured first, since calamine lays out the whole rectangle up to the last cell.
+
+    Errors such as #DIV/0! are marked as text, or they would be read as empty cells.
+    """
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > limit:
             message = _("unpacked, this file is larger than the limit of {size} MB")
             raise LimitError(Diagnostic("too-large", message.format(size=limit // limits.MIB), file=name))
         if any(member.lower().endswith("workbook.bin") for member in archive.namelist()):
             raise ValueError("XLSB can't be measured")
-        extent = _Extent(name)
-        for member in archive.infolist():
-            content = archive.read(member)
-            if member.filename.lower() == "content.xml" or b"sheetData" in content:
-                parser = expat.ParserCreate()
-                parser.EntityDeclHandler = _refuse_entity
-                parser.StartElementHandler = extent.start
-                parser.Parse(content, True)
+        extent, packed = _Extent(name), io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as copy:
+            for member in dict.fromkeys(archive.namelist()):
+                content = archive.read(member)
+                if member.lower() == "content.xml" or b"sheetData" in content or b"uniqueCount" in content:
+                    parser = expat.ParserCreate()
+                    parser.EntityDeclHandler = _refuse_entity
+                    parser.StartElementHandler = extent.start
+                    parser.Parse(content, True)
+                    content = _ERROR_TYPE.sub(rb'\1t="str"', content) if b't="e"' in content else content
+                copy.writestr(member, content)
+    return packed.getvalue()
 
 
 def _refuse_entity(*declaration: object) -> None:
@@ -101,6 +117,8 @@ class _Extent:
                 self.filled()
         elif tag == "table-row":
             self.row, self.column = self.row + abs(int(attributes.get("table:number-rows-repeated", 1))), 0
+        elif tag == "sst":  # room is set aside for as many strings as this claims
+            check_area(int(attributes.get("uniqueCount", 0)), self.name)
         elif tag in ("sheetData", "table"):
             self.earlier += self.height * self.width
             self.height = self.width = self.row = self.column = 0

@@ -139,6 +139,14 @@ def test_typed_cells_become_the_text_that_a_spreadsheet_shows():
     assert sheet.number(cells[4]) == Fraction(1234, 1000)
 
 
+def test_a_failed_formula_is_not_an_empty_cell():
+    with xlsxwriter.Workbook(stream := io.BytesIO()) as book:
+        tab = book.add_worksheet()
+        tab.write_string("A1", "q1")
+        tab.write_formula("A2", "=1/0", None, "#DIV/0!")
+    assert table_of(stream.getvalue()) == [("q1",), ("#DIV/0!",)]
+
+
 @pytest.mark.parametrize("cell", ["01-Mar", "3-Mei", "Jan-03", "01/03/2025", "2025-03-01 00:00:00"])
 def test_dates_are_known_after_a_save_as_csv(cell):
     assert is_date(cell)
@@ -205,8 +213,14 @@ def test_bad_files_are_named(tmp_path):
         read_sheet(tmp_path / "missing.csv")
 
 
+def test_a_false_count_of_strings_is_refused():
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        archive.writestr("xl/sharedStrings.xml", '<sst uniqueCount="99999999999"/>')
+    assert refusal(stream.getvalue()).code == "too-large"
+
+
 def test_huge_sheets_are_refused_before_they_are_laid_out():
-    assert refusal(xlsx({0: ["a"], 1_000_000: [None] * 16_000 + ["far"]})).code == "too-large"
+    assert refusal(xlsx({0: ["a"], 20_000: [None] * 1_000 + ["far"]})).code == "too-large"
     assert refusal(ods([["x"]], repeat=16_000)).code == "too-large"
     assert refusal("," * 20_000 + "x\n" + "y\n" * 1_000).code == "too-large"
     with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
