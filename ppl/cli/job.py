@@ -79,13 +79,16 @@ def open_job(
 def _of_network(name: str, loaded: Loaded, observe: bool) -> Job:
     observed = loaded.evidence if observe else {}
     notes = loaded.diagnostics
-    if observed:
-        message = ngettext(
-            "every answer is given the {count} observation in this evidence file",
-            "every answer is given the {count} observations in this evidence file",
-            len(observed),
-        ).format(count=len(observed))
-        advice = _("`ppl run --no-evidence` leaves it out")
+    if loaded.evidence:
+        if observe:
+            message = ngettext(
+                "the answers are given the {count} observation in this evidence file",
+                "the answers are given the {count} observations in this evidence file",
+                len(observed),
+            ).format(count=len(observed))
+            advice = _("a question asked with -q is not, unless you add --evidence")
+        else:
+            message, advice = _("this evidence file is not used"), _("add --evidence to condition on it")
         notes += (Diagnostic("evidence-file", message, None, advice, "note", str(loaded.files[-1])),)
     return Job(name, program_of(loaded.network, Evidence.of(observed)), None, notes, loaded.files)
 

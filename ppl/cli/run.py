@@ -33,7 +33,7 @@ class Call(NamedTuple):
     student: str | None
     kind: str | None
     table_order: TableOrder | None
-    no_evidence: bool
+    evidence: bool
     max_memory: int
     as_json: bool
 
@@ -72,7 +72,7 @@ class Call(NamedTuple):
     help=N_("The format of FILE, if neither its name nor its first words say."),
 )
 @inputs.order_option
-@click.option("--no-evidence", is_flag=True, help=N_("Leave out the evidence file beside a UAI model."))
+@click.option("--evidence", is_flag=True, help=N_("With -q, also use the evidence file beside a UAI model."))
 @inputs.memory_option
 @click.option("--watch", is_flag=True, help=N_("Run again whenever the file, or one that it reads, changes."))
 @common.json_option("results")
@@ -98,7 +98,7 @@ def _run(call: Call) -> tuple[bool, Iterable[Path]]:
         call.as_json, call.digits, call.explain, call.out, options._replace(prune=not call.no_prune)
     )
     try:
-        job = open_job(call.file, call.kind, call.table_order, observe=not call.no_evidence)
+        job = open_job(call.file, call.kind, call.table_order, observe=call.evidence or not call.queries)
     except Error as error:
         transcript.tell(error.diagnostics)
         return transcript.close(), _suspects(error.diagnostics)

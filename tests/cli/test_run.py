@@ -106,11 +106,13 @@ def test_a_stated_format(call):
     assert values(call("run", "-", "--format", "bif", "-q", "P(B)", "--json", input=f"/**/{BIF}")) == [0.3]
 
 
-def test_an_evidence_file_applies_unless_left_out(call):
+def test_an_evidence_file_applies_to_a_typed_question_only_when_asked_for(call):
     result = call("run", "n.uai", "--json", files={"n.uai": UAI, "n.uai.evid": "1 1 0\n"})
     assert "evidence-file" in codes(result)
     assert values(result) == [{"0": pytest.approx({"0": 1 / 3, "1": 2 / 3})}]
-    assert values(call("run", "n.uai", "--json", "--no-evidence"))[0]["0"]["0"] == pytest.approx(0.2)
+    asked = ("run", "n.uai", "--json", "-q", 'P("0"=0)')
+    assert (values(call(*asked)), codes(call(*asked))) == ([0.2], ["evidence-file"])
+    assert values(call(*asked, "--evidence")) == [1 / 3]
 
 
 @pytest.mark.parametrize(
