@@ -80,9 +80,11 @@ def probability(node: tree.Expression, scope: Scope) -> Fraction:
     value = scope.number(node)
     if not 0 <= value.numerator <= value.denominator:
         advice = None
-        if isinstance(node, tree.Number) and 2 <= value <= 100 and not node.text.endswith("%"):
-            advice = _("write {number}% for a percentage; for counts, put weights before the list")
-            advice = advice.format(number=node.text)
+        if isinstance(node, tree.Number) and value >= 2 and not node.text.endswith("%"):
+            advice = _("for counts, put weights before the list")
+            if value <= 100:
+                advice = _("write {number}% for a percentage; for counts, put weights before the list")
+                advice = advice.format(number=node.text)
         message = _("a probability lies between 0 and 1, and this is {value}").format(value=shown(value))
         raise error("out-of-range", message, node.span, advice)
     return value
@@ -162,13 +164,9 @@ def _mend(vector: tree.Vector, row: Sequence[Fraction], variable: Variable) -> s
         return _("let one state take the rest with _, or put weights before the list to rescale it")
     typed = [entry.span.text for entry in entries]
     near = [value.limit_denominator(12) for value in row]
-    if (
-        sum(near) == 1
-        and abs(total - 1) <= Fraction(2, 100)
-        and any(value.denominator % 3 == 0 or value.denominator == 7 for value in near)
-    ):
-        if all(abs(a - b) < Fraction(1, 100) for a, b in zip(near, row, strict=True)):
-            return _("if these are rounded, write <{row}>").format(row=", ".join(map(str, near)))
+    close = all(abs(a - b) < Fraction(1, 100) for a, b in zip(near, row, strict=True))
+    if close and sum(near) == 1 and any(100 % value.denominator for value in near):
+        return _("if these are rounded, write <{row}>").format(row=", ".join(map(str, near)))
     if (left := 1 - total + row[-1]) >= 0:
         advice = _("write <{row}> to give {state} the remaining {value}")
         return advice.format(

@@ -40,7 +40,7 @@ class Draft:
         self.joints: list[Joint] = []
         self.counts: dict[int, Counts] = {}
         self.excused: set[str] = set()  # a statement with an error may have given these a table
-        self.memo: dict[object, Any] = {}  # the cells of tables that loops repeat
+        self.memo: dict[object, Any] = {}  # the cells of tables that are repeated
         self._cells = 0
 
     def declare(self, variable: Variable, span: Span) -> int:
@@ -89,12 +89,15 @@ class Draft:
             )
         return cells
 
+    def all_parents(self) -> list[tuple[int, ...]]:
+        stated, drawn = self.parents, self.arrows
+        return [stated[v] if v in stated else tuple(drawn.get(v, ())) for v in range(len(self.variables))]
+
     def network(self) -> Network:
-        everyone = range(len(self.variables))
         return Network(
             tuple(self.variables),
-            tuple(self.parents[v] if v in self.parents else tuple(self.arrows.get(v, ())) for v in everyone),
-            tuple(map(self.tables.get, everyone)),
+            tuple(self.all_parents()),
+            tuple(map(self.tables.get, range(len(self.variables)))),
             tuple(self.potentials),
             tuple(self.decisions),
             tuple(self.utilities),
@@ -105,13 +108,11 @@ class Draft:
 
     def without_numbers(self) -> list[int]:
         covered = {variable for potential in self.potentials for variable in potential.scope}
-        covered.update(self.stated, self.decisions)
+        covered.update(self.stated, self.decisions, self.vocabulary.spoilt)
         return [
-            variable
-            for variable in range(len(self.variables))
-            if variable not in covered or (self.arrows.get(variable) and variable not in self.parents)
-            if variable not in self.stated and variable not in self.vocabulary.spoilt
-            if stem_of(self.variables[variable].name) not in self.excused and not self.vocabulary.incomplete
+            index
+            for index, variable in enumerate(() if self.vocabulary.incomplete else self.variables)
+            if index not in covered and stem_of(variable.name) not in self.excused
         ]
 
     def check(self) -> None:
@@ -162,7 +163,7 @@ class Draft:
                 )
 
     def _check_cycles(self) -> None:
-        parents = list(self.network().parents)
+        parents = self.all_parents()
         # Variables declared before their children, as most are, can have no cycle.
         ordered = all(max(own, default=-1) < child for child, own in enumerate(parents))
         while not ordered and (cycle := find_cycle(parents)):

@@ -8,7 +8,7 @@ from typing import Any
 
 from ppl.compile.constants import full_name
 from ppl.compile.report import error
-from ppl.compile.scope import Scope, find_state, label_of, unlabelled
+from ppl.compile.scope import Scope, label_of, unlabelled
 from ppl.diagnostics import Error, ModelError
 from ppl.i18n import _
 from ppl.model.arithmetic import Arithmetic, evaluate, leaves
@@ -178,7 +178,7 @@ def _membership(node: tree.Compare, variables: Sequence[int], scope: Scope) -> E
 
 def _equal(index: int, right: tree.Expression, node: tree.Compare, scope: Scope) -> Event:
     variable, typed = scope.variables[index], label_of(right)
-    if typed is not None and (state := find_state(typed, variable)) is not None:
+    if (state := scope.labelled(right, variable)) is not None:
         return is_state(index, state)
     if isinstance(right, tree.Name) and not _is_constant(right, scope):
         other = scope.vocabulary.match(full_name(right, scope.constants))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from ppl import limits
 from ppl.compile.constants import Constants, integers, length
@@ -31,6 +31,7 @@ class Imported(NamedTuple):
     span: Span
 
 
+_OF_ASSIGNMENTS = frozenset(get_args(tree.AssignmentStatement))
 _NEVER_LETS = ("var", "prior", "cpt", "p", "joint", "factor", "utility")
 
 Step = tuple[Any, Scope]  # a statement, or Imported
@@ -40,7 +41,7 @@ def is_assignment(statements: Iterable[tree.Statement]) -> bool:
     return any(
         is_assignment(statement.body)
         if isinstance(statement, tree.For)
-        else isinstance(statement, tree.AssignmentStatement)
+        else type(statement) in _OF_ASSIGNMENTS
         for statement in statements
     )
 
@@ -54,9 +55,11 @@ class Expansion:
         self._loops = 0
 
     def add(self, statements: Sequence[tree.Statement], scope: Scope) -> None:
-        lets = [statement for statement in statements if isinstance(statement, tree.Let)]
+        lets = []
         for statement in statements:
-            if isinstance(statement, tree.Broken) and statement.keyword not in _NEVER_LETS:
+            if isinstance(statement, tree.Let):
+                lets.append(statement)
+            elif isinstance(statement, tree.Broken) and statement.keyword not in _NEVER_LETS:
                 scope.constants.doubtful.update(statement.names[:2])
         if lets:
             scope.constants.define(lets, self.report)
@@ -68,7 +71,7 @@ class Expansion:
             elif isinstance(statement, tree.Import):
                 if not self.report.attempt(statement.path.span, self._import, statement, scope):
                     scope.vocabulary.incomplete = True
-            elif isinstance(statement, tree.AssignmentStatement):
+            elif type(statement) in _OF_ASSIGNMENTS:
                 self._refuse(statement, scope)
             elif not (self._importing and isinstance(statement, tree.Query | tree.Observe)):
                 self.steps.append((statement, scope))
@@ -97,6 +100,8 @@ class Expansion:
         own = [part.values if isinstance(part, tree.For) else part for part in loop.body]
         size = sum(part.span.end - part.span.start for part in own)
         scope.budget.spend(loop.values.span, turns * size, turns * max(len(own), 1))
+        if self._loops >= limits.NESTING:  # through imports, for one file's nesting is checked as it is read
+            raise past_limit(_("this is nested more than {limit} levels deep"), limits.NESTING, loop.span)
         self._loops += 1
         try:
             for value in values:
@@ -121,6 +126,7 @@ class Expansion:
         if format_of(path):
             loaded = _network(path, version(path))
             self.report.add(*loaded.diagnostics)
+            self.files.update(dict.fromkeys(loaded.files))
             self.steps.append((Imported(loaded, statement.path.span), scope))
             return
         if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods"):

@@ -16,7 +16,7 @@ from ppl.compile.expansion import Step
 from ppl.compile.queries import once_each
 from ppl.compile.report import AlreadyReported, error, first_at, past_limit
 from ppl.compile.rows import spell_row
-from ppl.compile.scope import Scope, find_state, is_word, stem_of
+from ppl.compile.scope import Scope, is_word, stem_of
 from ppl.compile.tables import normalised
 from ppl.diagnostics import Diagnostic, Error, Span
 from ppl.i18n import _
@@ -196,7 +196,7 @@ class Learning:
     def _count(self, plan: Plan, scope: Scope) -> None:
         draft, span = self.draft, plan.statement.span
         index = {column: scope.vocabulary.find(column, span) for family in plan.families for column in family}
-        coded = {column: _coded(plan.data, column, scope.variables[index[column]]) for column in index}
+        coded = {column: _coded(plan.data, column, scope.variables[index[column]], scope) for column in index}
         for family in plan.families:
             over = tuple(index[column] for column in family)
             draft.claim(over[-1], span)
@@ -217,11 +217,11 @@ class Learning:
             scope.vocabulary.doubtful.discard(stem_of(column))
 
 
-def _coded(data: Dataset, column: str, variable: Variable) -> list[int | None]:
+def _coded(data: Dataset, column: str, variable: Variable, scope: Scope) -> list[int | None]:
     codes: dict[str, int | None] = dict.fromkeys(MISSING)
     for cell in dict.fromkeys(data.columns[column]):
         if cell not in codes:
-            codes[cell] = find_state(cell, variable)
+            codes[cell] = scope.vocabulary.state(cell, variable)
             if codes[cell] is None:
                 raise data.refuse(column, cell, unknown_state(cell, variable))
     return list(map(codes.__getitem__, data.columns[column]))

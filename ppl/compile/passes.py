@@ -10,7 +10,7 @@ from ppl.compile import declarations, slides, tables
 from ppl.compile.draft import Draft
 from ppl.compile.expansion import Imported, Step
 from ppl.compile.plain import declare_plain, plain_table
-from ppl.compile.scope import Scope, stem_of
+from ppl.compile.scope import NAMES_SEARCHED, Scope, stem_of
 from ppl.syntax import in_full, tree
 
 Handler = Callable[[Any, Scope, Draft], object]
@@ -109,9 +109,12 @@ def _excuse(statement: Any, draft: Draft) -> None:
         return
     named = {tree.Table: "children", tree.Grid: "variables", tree.Edges: "arrows"}.get(type(statement))
     subjects = getattr(statement, named) if named else statement.head.groups
-    declared = {stem_of(name) for name in draft.vocabulary.index}
+    declared = dict.fromkeys(map(stem_of, draft.vocabulary.index))
     for stem in {stem_of(name.text) for name in tree.names_in(subjects)}:
-        draft.excused.update([stem] if stem in declared else get_close_matches(stem, list(declared)[:5000]))
+        meant = [stem] if stem in declared else get_close_matches(stem, list(declared)[:NAMES_SEARCHED])
+        draft.excused.update(meant or [stem])
+        if not meant and not isinstance(statement, tree.Slide):
+            draft.vocabulary.doubtful.add(stem)  # it was never declared, which need be said only once
 
 
 def _slides(steps: Sequence[Step], scope: Scope, draft: Draft) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
-from decimal import Decimal
+from fractions import Fraction
 from functools import lru_cache
 from itertools import chain, product, repeat
 
@@ -42,13 +42,16 @@ def plain_table(statement: tree.PlainTable, scope: Scope, draft: Draft) -> bool:
     taken = child in draft.stated or child in draft.decisions
     if taken or len(set(over)) < len(over) or not draft.vocabulary.spoilt.isdisjoint(over):
         return False
-    rows = _rows(statement.body, [variables[parent].states for parent in over[:-1]])
-    width = len(variables[child].states)
-    if rows is None or (cells := _cells(rows, width)) is None:
-        return False
+    # Large networks repeat whole tables.
+    states = [variables[variable].states for variable in over]
+    if (cells := draft.memo.get(key := (statement.body, *states))) is None:
+        rows = _rows(statement.body, states[:-1])
+        if rows is None or (numbers := _cells(rows, len(states[-1]))) is None:
+            return False
+        cells = draft.memo[key] = Decimals(numbers, len(states[-1]))
     draft.make_room(over, statement.span)
     draft.stated[child], draft.parents[child] = statement.span, over[:-1]
-    draft.tables[child] = Factor(over, Decimals(cells, width))
+    draft.tables[child] = Factor(over, cells)
     return True
 
 
@@ -85,8 +88,8 @@ def _cells(rows: list[str], width: int) -> list[float] | None:
     except ValueError:
         return None
     if max(map(len, words)) > _EXACT_DIGITS:
-        written = zip(words, map(repr, cells), strict=True)
-        if any(word != read and Decimal(word) != Decimal(read) for word, read in written):
+        unlike = (pair for pair in zip(words, map(repr, cells), strict=True) if pair[0] != pair[1])
+        if any(len(word) > 40 or Fraction(word) != Fraction(read) for word, read in unlike):
             return None
     runs = list(zip(*[iter(cells)] * width, strict=False))
     sums = list(map(sum, runs))

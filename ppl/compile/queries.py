@@ -72,7 +72,7 @@ def _text(node: tree.Call, scope: Scope) -> str:
         pieces += [source[position : name.span.start], text]
         position = name.span.end
     text = "".join([*pieces, source[position : node.span.end]])
-    return re.sub(r"\s*(?:#[^\"\n]*)?\n\s*", " ", text) if "\n" in text else text
+    return " ".join(line.strip() for line in re.sub(r'#[^"\n]*$', "", text, flags=re.M).split("\n"))
 
 
 def needs_numbers(asked: q.Question) -> bool:

@@ -53,7 +53,9 @@ class Report:
         """A line in a loop is reported once."""
         for diagnostic in diagnostics:
             span = diagnostic.span
-            key = (diagnostic.code, span.source.name, span.start) if span else diagnostic
+            key: object = (diagnostic.code, span.source.name, span.start) if span else diagnostic
+            if diagnostic.code == "unknown-constant":
+                key = diagnostic.message  # one let mends every use
             if key not in self._found:
                 self._found[key] = diagnostic
                 self.error_count += diagnostic.severity == "error"

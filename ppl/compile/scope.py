@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ from ppl.model.variable import Variable
 from ppl.numerals import format_exact
 from ppl.syntax import tree
 
+_FEW_STATES = 100
+NAMES_SEARCHED = 2000  # for one that is near a misspelt one
 _NAME_COST = 16  # characters, for each member of a range
 
 
@@ -35,6 +37,7 @@ class Vocabulary:
         self.pending: set[str] = set()  # each `def` whose states are not known yet
         self.spoilt: set[int] = set()  # declared with an error
         self.doubtful: set[str] = set()  # a statement with an error may have declared these, in lower case
+        self._numbering: dict[str, tuple[tuple[str, ...], dict[str, int]]] = {}
         self.incomplete = False  # a file that could not be read may have declared anything
 
     @cached_property
@@ -81,6 +84,16 @@ class Vocabulary:
             for variable in family
         )
 
+    def state(self, typed: str, variable: Variable) -> int | None:
+        """As `match_state`, but quick among thousands of states."""
+        if len(states := variable.states) > _FEW_STATES:
+            known = self._numbering.get(variable.name)
+            if known is None or known[0] is not states:
+                known = self._numbering[variable.name] = states, {s: at for at, s in enumerate(states)}
+            if typed in known[1]:
+                return known[1][typed]
+        return match_state(typed, variable)
+
     def usable(self, index: int) -> int:
         if index in self.spoilt:
             raise AlreadyReported
@@ -108,7 +121,7 @@ class Vocabulary:
         families: dict[str, list[str]] = {}
         for name in self.index:
             families.setdefault(stem_of(name) if name.endswith("]") else name + " ", []).append(name)
-        names = [members[0] for members in families.values()][:5000]
+        names = [members[0] for members in families.values()][:NAMES_SEARCHED]
         problem = unknown_variable(typed, [*names, *self.features], span)
         if family := families.get(stem):
             advice = _("the family runs from {first} to {last}").format(first=family[0], last=family[-1])
@@ -128,11 +141,6 @@ class Vocabulary:
 
 def stem_of(name: str) -> str:
     return name.partition("[")[0].casefold()
-
-
-@lru_cache(maxsize=256)
-def _numbering(states: tuple[str, ...]) -> dict[str, int]:
-    return {state: index for index, state in enumerate(states)}
 
 
 class Scope(NamedTuple):
@@ -177,10 +185,20 @@ class Scope(NamedTuple):
                 found[index] = None
         return tuple(found)
 
+    def labelled(self, node: tree.Expression, variable: Variable) -> int | None:
+        """The state that the node names as it stands."""
+        if (typed := label_of(node)) is None:
+            return None
+        # Where X has the states 0 and 1, X=t in a loop over t means the counter, not the truth word.
+        counter = isinstance(node, tree.Name) and not node.quoted and self.constants.has(typed)
+        if counter and typed not in variable.states and format_exact(self.number(node)) in variable.states:
+            return None
+        return self.vocabulary.state(typed, variable)
+
     def state(self, node: tree.Expression, variable: Variable) -> int:
         """A state by its label. A constant or arithmetic stands for the label that spells its value."""
         typed = label_of(node)
-        if typed is not None and (index := find_state(typed, variable)) is not None:
+        if (index := self.labelled(node, variable)) is not None:
             return index
         if isinstance(node, tree.Name):
             if node.quoted or not self.constants.find(full_name(node, self.constants)):
@@ -194,7 +212,7 @@ class Scope(NamedTuple):
         elif (typed := node.span.text) in variable.states:
             return variable.states.index(typed)  # such as light-on, typed without its quotes
         spelled = format_exact(self.number(node))
-        if (index := find_state(spelled, variable)) is None:
+        if (index := self.vocabulary.state(spelled, variable)) is None:
             raise ModelError(unknown_state(spelled, variable, node.span))
         return index
 
@@ -212,12 +230,6 @@ class Scope(NamedTuple):
     def spell(self, variable: int, state: int) -> str:
         name, states = self.variables[variable]
         return f"{spell_name(name)}={spell_state(states[state])}"
-
-
-def find_state(typed: str, variable: Variable) -> int | None:
-    if len(variable.states) > 16 and (index := _numbering(variable.states).get(typed)) is not None:
-        return index
-    return match_state(typed, variable)
 
 
 def label_of(node: tree.Expression) -> str | None:

@@ -112,7 +112,8 @@ def build(child: int, lines: Sequence[Line], scope: Scope, draft: Draft) -> list
     def fill(position: int) -> None:
         rows[position] = _row(child, by_row[position], scope)
 
-    if not all([draft.report.attempt(by_row[position][0].span, fill, position) for position in by_row]):
+    filled = [draft.report.attempt(own[0].span, fill, position) for position, own in by_row.items()]
+    if not all(filled):
         raise AlreadyReported
     if None in rows:
         variable = scope.variables[child]

@@ -109,7 +109,7 @@ def _rows(
     if parents and isinstance(body, tree.Rows):
         return read_rows(body, parents, lambda node: distribution(node, variable, scope), scope, draft.report)
     assert not isinstance(body, tree.Gate)
-    if parents and not is_word(body, "uniform"):
+    if parents and not isinstance(body, tree.Rows) and not is_word(body, "uniform"):
         first = ", ".join(scope.variables[parent].states[0] for parent in parents[:6])
         advice = _("put the rows in braces: {example}").format(example=f"{{ {first}: …; … }}")
         raise error(
@@ -126,14 +126,16 @@ def _as_list(body: tree.Rows) -> tree.Vector:
     entries: list[tree.Entry] = []
     for row in body.rows:
         label = label_of(row.keys[0].value) if row.keys and len(row.keys) == 1 else None
-        first, *others = row.value.entries if isinstance(row.value, tree.Vector) else [None]
-        if label is None or (first and not all(entry.label for entry in others)):
+        first, *others = (
+            row.value.entries
+            if isinstance(row.value, tree.Vector)
+            else [tree.Entry(None, row.value, row.span)]
+        )
+        if label is None or not all(entry.label for entry in others) or first.label:
             advice = _("name the parents after a bar, as in cpt Alarm | Musuh")
             raise error("no-parents", _("this table has rows, but no parents for them"), row.span, advice)
-        entries += [
-            tree.Entry(tree.Name(label, row.span, True), first.value if first else row.value, row.span)
-        ]
-        entries += cast("list[tree.Entry]", others)
+        entries += [tree.Entry(tree.Name(label, row.span, True), first.value, row.span)]
+        entries += others
     return tree.Vector(tuple(entries), body.span)
 
 

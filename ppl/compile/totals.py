@@ -23,7 +23,7 @@ from ppl.numerals import format_number
 
 def apply_totals(totals: Mapping[int, Sequence[Line]], scope: Scope, draft: Draft) -> None:
     """Parents first, since a row that one total supplies may be needed by the next."""
-    for child in topological_order(draft.network().parents):
+    for child in topological_order(draft.all_parents()):
         if lines := totals.get(child):
             draft.report.attempt(lines[0].span, _apply, child, lines, scope, draft)
 

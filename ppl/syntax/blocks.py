@@ -42,7 +42,7 @@ def attempt(form: Form, page: Page, start: int, stop: int) -> tuple[int, list[An
         if end > stop:
             raise Stuck(stop, N_("this can't be read"))
         if not _END.match(page, end, stop):
-            raise Stuck(end, N_("this is more than was expected here"))
+            raise Stuck(end, N_("what came before is complete, so this is left over"))
         return end, nodes
     except Stuck as stuck:
         from ppl.syntax.faults import diagnose
@@ -72,6 +72,8 @@ def statements(forms: Forms, page: Page, position: int, stop: int, top: bool = F
             from ppl.syntax.faults import unknown_statement
 
             page.errors.append(unknown_statement(page, start, position, forms))
+        if keyword == "p" and not re.compile(r". *\(").match(page, start):
+            keyword = "let"  # p = 0.3
         yield Broken(keyword, _subjects(keyword, page, start, position), page.span(start, position))
 
 

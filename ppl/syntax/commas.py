@@ -39,10 +39,5 @@ def check_free_list(vector: Vector) -> Diagnostic | None:
     """For a list of any length, where no count or sum could show that `15,4%, 5%` was misread."""
     tight = len(re.findall("[0-9],[0-9]", vector.span.text))
     mixed = count_decimal_commas(vector.span) and tight < len(vector.entries) - 1
-    from_zero = re.search(r"(?<![\w.])0,[0-9]+(?![0-9.])", vector.span.text) and len(vector.entries) == 2
-    quoted = '"' in vector.span.text
-    return (
-        decimal_commas(vector.span)
-        if has_leading_zero(vector) or ((mixed or from_zero) and not quoted)
-        else None
-    )
+    misread = has_leading_zero(vector) or (mixed and '"' not in vector.span.text)
+    return decimal_commas(vector.span) if misread else None

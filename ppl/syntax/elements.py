@@ -13,6 +13,7 @@ from typing import Any, NoReturn, cast
 
 import pyparsing as pp
 
+from ppl.diagnostics import Span
 from ppl.syntax.page import LETTER, Page, unescape
 from ppl.syntax.tree import Name
 
@@ -40,7 +41,7 @@ class Token(pp.Token):
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
-        return re.compile(f" *({self.pattern})")
+        return re.compile(f" *(?! )({self.pattern})")
 
     def parseImpl(self, instring: str, loc: int, do_actions: bool = True) -> tuple[int, Any]:
         found = self.regex.match(instring, loc)
@@ -55,7 +56,7 @@ class Token(pp.Token):
 class Step(pp.Token):
     """Whatever `read` does: it gives the position it reached, and its nodes."""
 
-    def __init__(self, read: Callable[[Page, int], tuple[int, list[Any]]]) -> None:
+    def __init__(self, read: Callable[[Page, int], tuple[int, Any]]) -> None:
         super().__init__()
         self.read = read
         self.skipWhitespace = self.mayIndexError = False
@@ -126,6 +127,6 @@ def name_at(page: Page, start: int, end: int) -> Name:
     return Name(page.word(start, end), page.span(start, end))
 
 
-def cover(nodes: Sequence[Any]) -> Any:
+def cover(nodes: Sequence[Any]) -> Span:
     """The span from the first node to the last."""
-    return nodes[0].span._replace(end=nodes[-1].span.end)
+    return Span(nodes[0].span.source, nodes[0].span.start, nodes[-1].span.end)

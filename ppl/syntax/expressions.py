@@ -34,10 +34,17 @@ _SPELLINGS = {
     **dict.fromkeys(("&", "&&"), "and"),
     **dict.fromkeys(("...", "…"), ".."),
     **dict.fromkeys(("≠", "<>"), "!="),
-    "∨": "or", "≤": "<=", "≥": ">=", "==": "=", "**": "^", "∈": "in", "∉": "not in", "given": "|",
+    "∨": "or",
+    "≤": "<=",
+    "≥": ">=",
+    "==": "=",
+    "**": "^",
+    "∈": "in",
+    "∉": "not in",
+    "given": "|",
 }
 _ARITHMETIC = r"\*\*|-(?!>)|[+*/^…]|\.\.\.?"
-_LOGIC = rf"[=!<>]=|<>|&&|[=<>≠≤≥&∨∈∉]|(?i:and|or|in|not +in){WORD_END}|(?<=\))(?= *[Pp]\()"
+_LOGIC = rf"[=!<>]=|<>|&&|[=<>≠≤≥&∨∈∉]|(?i:and|or|in|not +in){WORD_END}|(?<=[) ])(?=[Pp]\()"
 _BAR = rf"\||(?i:given){WORD_END}"
 
 
@@ -87,7 +94,7 @@ name = node(word + optional(Token(r"(?<! )\[") + later(lambda: listed_value) + c
 
 _function = Token(rf"(?!(?i:not){WORD_END}){WORD} *\(", lambda page, start, end: page.word(start, end - 1))
 _call = node(
-    _function + later(lambda: pp.Opt(Token(r"(?!\))(?! )") + _arguments(",;")) + closing(")")),
+    _function + later(lambda: pp.Opt(Token(r"(?!\))") + _arguments(",;")) + closing(")")),
     lambda function, *rest: call(function.strip().lower(), rest[:-1], rest[-1]),
 )
 _brackets = node(
@@ -115,7 +122,7 @@ question = later(lambda: node(_arguments(","), lambda *tokens: call("", tokens[:
 
 # Nearly every entry of a list is one number or one word, which needs no search for operators.
 _ALONE = r"(?= *(?:[],;>}:\n]|$))"
-listed_value = (
+listed_value: Element = (
     Token(_NUMBER.format(comma="") + _ALONE, _number)
     | Token(f"(?:{_NAME}){_ALONE}", name_at)
     | later(lambda: node(_run_of(_listed_number, _ARITHMETIC), _nested))

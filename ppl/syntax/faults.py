@@ -53,6 +53,8 @@ def _cause(page: Page, at: int, found: str) -> Diagnostic | None:
         return Diagnostic(
             "syntax", _("the word {word} can't stand here").format(word=span.text), span, advice
         )
+    if found == "," and re.compile(r"[^\n;{}<]*:").match(page, at) and page[at - 1] in ">]":
+        return Diagnostic("syntax", _("a comma can't separate two rows"), span, _("use ; or a new line"))
     if found == "'" or span.text == "’":
         return Diagnostic(
             "syntax", _("this mark has no meaning here"), span, _("for not A, write ¬A or not A")

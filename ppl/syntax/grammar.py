@@ -12,6 +12,7 @@ from ppl.diagnostics import Diagnostic, ModelError, Span
 from ppl.i18n import N_, _
 from ppl.syntax import tree
 from ppl.syntax.blocks import Form, block, data_rows, rows
+from ppl.syntax.commas import check_free_list
 from ppl.syntax.elements import (
     WORD,
     Element,
@@ -87,14 +88,14 @@ def _rows(cell: Element, example: str) -> Element:
         node(pp.Opt(named) + state, key), comma
     )
     colon = sign(r":\s*", N_("a colon should come here, between the states and their numbers"))
-    return rows(Form(node(keys + colon + cell, tree.Row), example))
+    return rows(Form(node(keys + colon + cell, tree.Row) + pp.Opt(Token(r",(?= *[\n}])")), example))
 
 
 def _table() -> Element:
     leak = keyword("leak") + pp.Opt(Token("[=:]")) + value
     gate = node(keyword("noisy[-_]?or") + (vector | value) + optional(leak), tree.Gate)
     # `{0.2, 0.8}` has no colon, so it is a list and not rows.
-    listed = Token(r"(?=\{[^:{}\n]*[0-9][^:{}\n]*\})") + vector
+    listed = Token(r"(?=\{[^:{}\n0-9]*[0-9][^:{}\n]*\})") + vector
     cells = listed | later(lambda: _rows(distribution, "T, F: <0.95, 0.05>")) | gate | distribution
     return names() + _parents() + pp.Opt(Token("[=:]")) + cells
 
@@ -124,6 +125,8 @@ def _for(counter: tree.Name, values: tree.Expression, inside: Any, span: Span) -
     if not isinstance(values, tree.Range | tree.Vector):
         advice = _("for example: {example}").format(example=FORMS["for"].example)
         raise ModelError(Diagnostic("syntax", _("a range should come here"), values.span, advice))
+    if isinstance(values, tree.Vector):
+        _free_list(values)
     return tree.For(counter, values, inside, span)
 
 
@@ -180,6 +183,10 @@ def _observe(evidence: tree.Call, span: Span) -> tree.Observe:
 
 def _slide() -> Element:
     def build(head: tree.Expression, *rest: Any) -> tree.Slide:
+        if isinstance(head, tree.Name) and len(rest) > 1:
+            advice = _("to name a number, write let {line}").format(line=rest[-1].text)
+            message = _("a statement can't start with {word}").format(word=head.span.text)
+            raise ModelError(Diagnostic("unknown-statement", message, head.span, advice))
         if not isinstance(head, tree.Call) or len(rest) == 1:
             advice = _("write query {text} to ask for it, or add = and a number to state it")
             message = _("this line neither states a probability nor asks for one")
@@ -269,8 +276,6 @@ def _label() -> Element:
 
 
 def _free_list(listed: tree.Vector) -> tuple[tree.Expression, ...]:
-    from ppl.syntax.commas import check_free_list
-
     if fault := check_free_list(listed):
         raise ModelError(fault)
     if labels := [entry.label for entry in listed.entries if entry.label]:

@@ -32,7 +32,7 @@ _PLAIN = {sign: plain for plain, signs in _PASTED.items() for sign in signs}
 _LANDMARK = re.compile(
     r"""(?P<comment>\#.*|(?<!\S)//.*)
       | (?P<prose>\btext[ \t]+"(?:[^"\\]|\\.)*")
-      | (?P<quoted>"(?:[^"\\\n]|\\.)*" | ["“”„][^"“”\n]*["“”] | (?<![\w)\]])['‘][^'’\n]*['’])
+      | (?P<quoted>(?<!\\)"(?:[^"\\\n]|\\.)*" | ["“”„][^"“”„\n]*["“”] | (?<![\w)\]])['‘][^'‘’\n]*['’])
       | (?P<data>\bdata[ \t]+\w+\s*\{)
       | [][(){}]""",
     re.VERBOSE | re.IGNORECASE,

@@ -7,7 +7,6 @@ from typing import Any
 from ppl.diagnostics import Diagnostic, ModelError, Source, Span
 from ppl.i18n import _
 from ppl.syntax import plain
-from ppl.syntax.page import page_of
 from ppl.syntax.tree import Expression, PlainTable, PlainVar, Query, Statement
 
 Parsed = tuple[tuple[Statement, ...], tuple[Diagnostic, ...]]
@@ -43,6 +42,7 @@ def in_full(statement: PlainVar | PlainTable) -> Parsed:
 def _parse(span: Span, top: bool) -> Parsed:
     from ppl.syntax.blocks import statements
     from ppl.syntax.grammar import FORMS
+    from ppl.syntax.page import page_of
 
     page = page_of(span)
     return tuple(statements(FORMS, page, 0, len(page), top)), tuple(page.errors)
@@ -50,6 +50,8 @@ def _parse(span: Span, top: bool) -> Parsed:
 
 def parse_query(source: Source) -> Query:
     """What may follow the word `query`."""
+    if (quick := plain.query(source, 0, 0)) and quick.span.end == len(source.text):
+        return quick
     from ppl.syntax.grammar import FORMS, lone_query
 
     query: Query = _whole(source, lone_query, FORMS["query"].example.removeprefix("query "))
@@ -65,6 +67,7 @@ def parse_expression(source: Source) -> Expression:
 
 def _whole(source: Source, element: Any, example: str) -> Any:
     from ppl.syntax.blocks import Form, attempt
+    from ppl.syntax.page import page_of
 
     page = page_of(Span(source, 0, len(source.text)))
     stop = len(page.rstrip(" \n;"))

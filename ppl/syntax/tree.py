@@ -1,6 +1,6 @@
 """What a file says, with the place of each part. Nothing here has been given a meaning yet."""
 
-from __future__ import annotations
+# Annotations are not postponed here: NamedTuple compiles each one that is, which slows every start.
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -23,41 +23,41 @@ class Name(NamedTuple):
     text: str
     span: Span
     quoted: bool = False
-    subscript: Expression | None = None  # of `Rain[t]` or `Rain[1..5]`
+    subscript: "Expression | None" = None  # of `Rain[t]` or `Rain[1..5]`
 
 
 class Range(NamedTuple):
-    low: Expression
-    high: Expression
+    low: "Expression"
+    high: "Expression"
     span: Span
 
 
 class Unary(NamedTuple):
     operator: Literal["+", "-", "not"]
-    operand: Expression
+    operand: "Expression"
     span: Span
 
 
 class Operation(NamedTuple):
     """`first`, then each of `+ - * / ^` in turn from the left. Precedence is already in the nesting."""
 
-    first: Expression
-    rest: tuple[tuple[Literal["+", "-", "*", "/", "^"], Expression], ...]
+    first: "Expression"
+    rest: "tuple[tuple[Literal['+', '-', '*', '/', '^'], Expression], ...]"
     span: Span
 
 
 class Compare(NamedTuple):
     """The right of `in` is a Vector or a Range. `1 < X < 4` arrives as two, joined by `and`."""
 
-    left: Expression
+    left: "Expression"
     relation: Literal["=", "!=", "<", "<=", ">", ">=", "in"]
-    right: Expression
+    right: "Expression"
     span: Span
 
 
 class Logic(NamedTuple):
     operator: Literal["and", "or"]
-    operands: tuple[Expression, ...]
+    operands: "tuple[Expression, ...]"
     span: Span
 
 
@@ -65,7 +65,7 @@ class Entry(NamedTuple):
     """One item of a list, or one key of a row; `label` is the name before its `:` or `=`."""
 
     label: Name | None
-    value: Expression
+    value: "Expression"
     span: Span
 
 
@@ -84,8 +84,8 @@ class Call(NamedTuple):
     """
 
     function: str
-    groups: tuple[tuple[Expression, ...], ...]
-    given: tuple[tuple[Expression, ...], ...]
+    groups: "tuple[tuple[Expression, ...], ...]"
+    given: "tuple[tuple[Expression, ...], ...]"
     span: Span
 
 
@@ -193,7 +193,7 @@ class Edges(NamedTuple):
 class For(NamedTuple):
     name: Name
     values: Range | Vector
-    body: tuple[Statement, ...]
+    body: tuple["Statement", ...]
     span: Span
 
 
@@ -253,20 +253,20 @@ class Broken(NamedTuple):
 
 class Assignment(NamedTuple):
     title: str
-    body: tuple[Statement, ...]
+    body: tuple["Statement", ...]
     span: Span
 
 
 class Problem(NamedTuple):
     name: Name
     title: str
-    body: tuple[Statement, ...]
+    body: tuple["Statement", ...]
     span: Span
 
 
 class Question(NamedTuple):
     label: Name | None
-    body: tuple[Statement, ...]
+    body: tuple["Statement", ...]
     span: Span
 
 
