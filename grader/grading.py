@@ -57,6 +57,7 @@ def grade(
         lambda done, total: progress(done / max(total, 1) / 2),
         [*own_files, *([Path(overrides)] if overrides else [])],
     )
+    handed_in.sort(key=lambda submission: (len(submission.id), submission.id))
     students = mark_class(loaded, record, handed_in, rows, lambda share: progress((1 + share) / 2))
     diagnostics = (*loaded.diagnostics, *(outgrown(loaded, record) if record else ()), *remarks)
     report = Report(paper, flag_other_variants(students), diagnostics)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeVar, get_args
 
@@ -18,6 +19,7 @@ _IN_QUESTION = (
     *(tree.Text, tree.Ask, tree.AskModel, tree.Points, tree.Tolerance),
     *(tree.Choices, tree.Answer, tree.Follow, tree.Mistake),
 )
+_UNFIT_LABEL = re.compile(r"^(id|nim|npm|nrp|nama|name)$|^[#\s]|[:=\n]", re.IGNORECASE)
 
 
 class Task(NamedTuple):
@@ -100,7 +102,12 @@ def number_tasks(outline: Outline) -> Outline:
         labels.append(tree.Name(task.label, task.label_span or task.span))
     advice = _("students answer by label, so each needs its own; the nth question is qn unless it has one")
     twice = repeated(labels, _("there is already a question {name}"))
-    refuse([error._replace(code="duplicate-label", help=advice) for error in twice])
+    errors = [error._replace(code="duplicate-label", help=advice) for error in twice]
+    for label in labels:
+        if _UNFIT_LABEL.search(label.text):
+            message = _("{label} can't be a label: students' lines that begin with it mean something else")
+            errors.append(Diagnostic("reserved-label", message.format(label=label.text), label.span))
+    refuse(errors)
     parts = zip(outline.parts, numbered, strict=True)
     return outline._replace(parts=tuple(part._replace(tasks=tuple(tasks)) for part, tasks in parts))
 

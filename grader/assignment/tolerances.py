@@ -39,8 +39,9 @@ def parse_tolerance(text: str) -> Tolerance:
         statements = parse(Source("--tolerance", "tolerance " + re.sub("[=:]", " ", text)))
     except Error:
         statements = ()
-    if len(statements) != 1 or not isinstance(statements[0], tree.Tolerance):
+    node = statements[0] if len(statements) == 1 else None
+    if not isinstance(node, tree.Tolerance) or tree.names_in(node):
         message = _("{text} is not a tolerance").format(text=text)
         advice = _('write one of: 0.001, "abs 0.001", "rel 1%", "decimals 3", "sig 3"')
         raise ModelError(Diagnostic("bad-tolerance", message, help=advice))
-    return tolerance_of(statements[0], {})
+    return tolerance_of(node, {})

@@ -68,7 +68,7 @@ def fields_of(prompt: Prompt) -> list[Field]:
         for states, _value in numbers
     ]
     return [
-        Field(labels[place] if labels else "", (*_right(key, form, place), *_mistaken(key, form)))
+        Field(labels[place] if labels else "", _reachable([*_right(key, form, place), *_mistaken(key, form)]))
         for place in places
     ]
 
@@ -100,23 +100,32 @@ def _right(key: Key, form: Form, place: int) -> list[Alternative]:
     pieces = list(_around(value - band, value + band, holes))
     nearest = next(min(value - low, high - value) for low, high in pieces if low <= value <= high)
     right = [Alternative(ONE, value, nearest)]  # Moodle shows the first as the right answer
-    right += [Alternative(ONE, (low + high) / 2, (high - low) / 2) for low, high in pieces if holes]
+    right += [Alternative(ONE, (low + high) / 2, (high - low) / 2) for low, high in pieces]
     roundings = [] if form.tolerance else _roundings(value)
     if not form.tolerance and form.main is None and form.sort == "probability":
         roundings += [round_half_up(value, decimals) for decimals in (2, 3, 4)]  # as a whole, these pass
-    outside = (r for r in dict.fromkeys(roundings) if not any(low <= r <= high for low, high in pieces))
-    return right + [Alternative(ONE, rounded) for rounded in outside]
+    return right + [Alternative(ONE, rounded) for rounded in roundings]
 
 
-def _mistaken(key: Key, form: Form) -> Iterator[Alternative]:
+def _mistaken(key: Key, form: Form) -> list[Alternative]:
+    exact, rounded = [], []
     for ids, value, message, credit in foreseen(key):
         if _fits(value):
             width = ZERO if form.sort == "count" else _half_unit(value, 3)
             if "own" in ids and form.tolerance:
                 width = max(width, margin(value, form.tolerance, False))
-            yield Alternative(credit, value, width, message)
-            outside = (rounded for rounded in _roundings(value) if abs(rounded - value) > width)
-            yield from (Alternative(credit, rounded, ZERO, message) for rounded in outside if width)
+            exact.append(Alternative(credit, value, width, message))
+            rounded += [Alternative(credit, short, ZERO, message) for short in _roundings(value) if width]
+    return exact + rounded
+
+
+def _reachable(alternatives: Sequence[Alternative]) -> tuple[Alternative, ...]:
+    """Without those that an earlier one always takes first."""
+    kept: list[Alternative] = []
+    for new in alternatives:
+        if all(abs(Fraction(new.value) - Fraction(old.value)) + new.margin > old.margin for old in kept):
+            kept.append(new)
+    return tuple(kept)
 
 
 def _roundings(value: Fraction) -> list[Fraction]:
