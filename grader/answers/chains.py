@@ -20,8 +20,9 @@ _QUALIFIED = re.compile(
     r"(?:\b(?:(?:lebih|kurang)(?: \w+)? dari(?:pada)?|di ?(?:atas|bawah)|antara|minimal|maksimal|negatif"
     r"|(?:setengah|separuh|akar|komplemen|kebalikan)(?: dari)?|(?:di)?(?:kurangi|tambah|bagi|kali)|dikurang"
     r"|rugi|than|at (?:least|most)|above|below|under|over|between|(?:half|root|complement|inverse|loss) of"
-    r"|twice|times|plus|negative|sqrt|log|ln|exp)|[≤≥≠√∝]|[<>]=) ?[(\[]?-?[.,]?\d"
-    r"|[\d%)] ?(?:[!‰]|(?:kuadrat|squared|per ?mil\w*|atau (?:lebih|kurang)|or (?:more|less))\b)",
+    r"|per|minus|twice|times|plus|negative|sqrt|log|ln|exp)|[≤≥≠√∝]|[<>]=) ?[(\[]?-?[.,]?\d"
+    r"|[\d%)] ?(?:[!‰]|(?:kuadrat|squared|per ?mil\w*|atau (?:lebih|kurang)|or (?:more|less)"
+    r"|(?:di)?(?:kali|bagi|kurangi|tambah)(?:kan)? \w+|times \w+|divided|minus|plus|is (?:wrong|not))\b)",
     re.IGNORECASE,
 )
 
@@ -98,7 +99,7 @@ def _parts(run: list[Token], token: Token, following: Token, listing: bool) -> b
     if last.kind == "symbol":
         return token.kind != "symbol"
     if token.kind == "symbol":
-        return listing or (token.spaced and following.kind != "operator")
+        return listing or (token.spaced and following.kind in ("equals", "colon"))
     if last.kind == "number":
         # `0.95(0.01)` is a product, but `0.242(24.2%)` says one thing twice.
         return token.spaced or token.text != "(" or last.text.endswith("%") != following.text.endswith("%")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from string import ascii_uppercase
 
 from grader.answers import words
@@ -17,14 +18,16 @@ from grader.keys import Choice
 from ppl.i18n import _
 from ppl.model.answers import Printed
 
-_LEAD = words.FILLERS - {"a", "i"} | {"benar", "tepat", "correct", "right"}
+_LEAD = words.FILLERS - {"a"} | {"benar", "tepat", "correct", "right"}
+_LONGEST_LEAD = 12  # tokens of "Menurut saya jawabannya adalah:"
 
 
 def read_choice(text: str, choices: Sequence[Choice], sort: Sort) -> int | Printed:
     """The index of the choice, or a number that is none of them."""
     letters = list(ascii_uppercase[: len(choices)])
-    tokens = tokenise(tidy(text))
-    readings = {place for place, choice in enumerate(choices) if _same_words(tokens, choice)}
+    copied = [place for place, choice in enumerate(choices) if choice.text == text]
+    tokens = [] if copied else tokenise(tidy(text))
+    readings = set(copied or _worded(tokens, choices))
     if text.upper() in letters:
         readings.add(letters.index(text.upper()))
     if len(readings) > 1:
@@ -32,7 +35,9 @@ def read_choice(text: str, choices: Sequence[Choice], sort: Sort) -> int | Print
     if readings:
         return readings.pop()
     claim = next((c for c in claims(tokens) if _says_more(c)), tokens)
-    while claim and (claim[0].word in _LEAD or claim[0].kind in ("colon", "equals", "open", "break")):
+    for token in claim[:_LONGEST_LEAD]:
+        if token.word not in _LEAD and token.kind not in ("colon", "equals", "open", "break"):
+            break
         if (place := _by_text(claim, choices)) is not None:
             return place
         claim = claim[1:]
@@ -80,12 +85,22 @@ def _content(tokens: list[Token]) -> list[str]:
     return [re.sub(r"\s", "", token.text).casefold() for token in kept]
 
 
-def _same_words(tokens: list[Token], choice: Choice) -> bool:
-    return _content(tokens) == _content(tokenise(tidy(choice.text[:1000])))
+@lru_cache(maxsize=1024)
+def _words_of(text: str) -> list[str] | None:
+    """None for a choice in notation that can't be read, which its letter still picks."""
+    try:
+        return _content(tokenise(tidy(text)))
+    except Unclear:
+        return None
+
+
+def _worded(tokens: list[Token], choices: Sequence[Choice]) -> list[int]:
+    content = _content(tokens)
+    return [place for place, choice in enumerate(choices) if _words_of(choice.text) == content]
 
 
 def _by_text(tokens: list[Token], choices: Sequence[Choice]) -> int | None:
-    places = [place for place, choice in enumerate(choices) if _same_words(tokens, choice)]
+    places = _worded(tokens, choices)
     return places[0] if len(places) == 1 else None
 
 

@@ -24,7 +24,7 @@ from grader.answers.number import (
     read_result,
 )
 from grader.answers.states import Mention, Vocabulary, mentions, settle, vocabulary_of
-from grader.answers.tidy import tidy
+from grader.answers.tidy import tidy, without_layout
 from grader.answers.tokens import Token, excerpt, spell, tokenise
 from grader.answers.written import Unclear, stands_for
 from ppl.i18n import _
@@ -33,9 +33,6 @@ from ppl.model.answers import Printed
 Entries = dict[int, Printed]
 
 _PLAIN_SEPARATOR = re.compile(r" ?; ?|, | ")
-_LAYOUT = re.compile(
-    r"^[|: ]*---[|: -]*$|^\d+[.)] (?=[^\W\d])", re.MULTILINE
-)  # a table's rule; a list's numbers
 _STEP = re.compile(
     r"\b(?:langkah|step|tahap|bukti|evidence|observasi|observation|update|hari|day|setelah|after|t)"
     r"(?: ke)?[ =-]{0,3}\d+(?![.,]?\d| ?[%/])(?= ?[:)=<\[(]| \d)|^\d+[.):] ",
@@ -114,7 +111,11 @@ def _plain_list(text: str, size: int) -> Entries | None:
 
 
 def _tokens(text: str, vocabulary: Vocabulary, sort: Sort, size: int) -> list[Token]:
-    text = prepared(_LAYOUT.sub("", text), sort)
+    text = prepared(without_layout(text), sort)
+    if size == 2 and re.fullmatch(r"\d+[.,]\d+ ?[:/] ?\d+[.,]\d+|\d+ ?: ?\d+", text):
+        first, second = (Fraction(part.replace(",", ".")) for part in re.split("[:/]", text))
+        if first + second in (1, 100):
+            raise _one_or_two(text)
     if re.search(r"α ?\*? ?[<\[(][^=]*$", text):
         raise Unclear(_("The distribution is left with α in front, not normalised."))
     text = re.sub(r"(?<![\w.,])[.\d]+(?:,[.\d]+)+", lambda run: _commas(run, sort, size), text)
@@ -139,8 +140,7 @@ def _commas(run: re.Match[str], sort: Sort, size: int) -> str:
         if before.endswith(tuple("<[({")):
             return apart
         if not after.lstrip().startswith("%") and not re.search(r"\w", before):
-            message = _("{text} could be one number or two.")
-            raise Unclear(message.format(text=excerpt(digits)))
+            raise _one_or_two(digits)
     return run[0]
 
 
@@ -295,6 +295,10 @@ def _unplaced(entry: _Entry) -> Unclear:
     if label := spell([token for token in entry.label if token.kind in ("word", "symbol", "not")]):
         return Unclear(_("It is not clear which state {label} stands for.").format(label=label))
     return Unclear(_("It is not clear which state one of the numbers belongs to."))
+
+
+def _one_or_two(text: str) -> Unclear:
+    return Unclear(_("{text} could be one number or two.").format(text=excerpt(text)))
 
 
 def _miscounted(found: int, wanted: int) -> Unclear:

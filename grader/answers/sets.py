@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from grader.answers import words
 from grader.answers.states import Vocabulary
-from grader.answers.tidy import tidy
+from grader.answers.tidy import tidy, without_layout
 from grader.answers.tokens import Token, claims, excerpt, inside, tokenise
 from grader.answers.written import Unclear
 from ppl.i18n import _
@@ -23,7 +23,9 @@ _RANGE = re.compile(r"(\w+)\[(\d{1,3})\.\.(\d{1,3})\]")
 
 def read_set(text: str, vocabulary: Vocabulary, subjects: Collection[int]) -> frozenset[int]:
     """`subjects` are the variables that the question names, which a heading may name again."""
-    text = tidy(text)
+    text = without_layout(tidy(text))
+    if text.count(":") > 1:
+        text = re.sub(r"(?i): (?:none|tidak ada)\b", ":", text)  # "parents: none; children: …"
     tokens = tokenise(text, vocabulary.phrases)
     for claim in claims(tokens):
         body = _after_heading(claim, vocabulary, subjects)

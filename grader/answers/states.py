@@ -141,7 +141,8 @@ def mentions(tokens: list[Token], vocabulary: Vocabulary, abbreviate: bool = Fal
         variable = vocabulary.variable(token, abbreviate or (linked and token.word not in words.FILLERS))
         if variable is not None and variable not in vocabulary.states:
             if not (options := vocabulary.owners(token)):
-                place += 2 * (linked and _is_state_of(tokens[place + 1], vocabulary.variables[variable]))
+                # Evidence that is said again, with its state.
+                place += (1 + linked) * _is_state_of(tokens[place + linked], vocabulary.variables[variable])
                 denied = False
                 continue
             yield Mention(options, denied)

@@ -123,7 +123,7 @@ _SPELLINGS = _rules(
     (r"(?<=[\d)%]) ?(?:x|(?:di)?kali(?:kan)?|times) ?(?=[\d(]|\.\d|P\()", "*"),
     (r"(?<=[\d)%]) (?:per|dari|(?:di)?bagi|out of|in|over|divided by) (?=[\d(])", "/"),
     (r"(?<=\d) pangkat (?=[\d(-])", "^"),
-    (r"\bminus (?=\d)", "-"),
+    (r"(?<!one )(?<!satu )\bminus (?=\d)", "-"),
     (r"\bnp\.(?:float|int)\d+|\b(?:np\.)?array(?=\()|^ *out ?\[\d+\]:", " "),
     (r" {2,}", " "),
 )
@@ -138,6 +138,11 @@ def tidy(text: str) -> str:
     if "\\" in text or "{" in text:
         text = _without_latex(text)
     return _apply(_SPELLINGS, " ".join(filter(None, text.translate(_SIGNS).split(" ")))).strip()
+
+
+def without_layout(text: str) -> str:
+    """Without a table's rule and a list's numbering."""
+    return re.sub(r"(?m)^[|: ]*---[|: -]*$|^\d+[.)] (?=[^\W\d])", "", text)
 
 
 def _apply(rules: list[Rule], text: str) -> str:

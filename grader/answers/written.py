@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from fractions import Fraction
 
 from grader.keys import Tolerance
@@ -20,12 +21,22 @@ def gap(value: Fraction, target: Fraction) -> tuple[int, int, int]:
     return above * target_below - target_above * below, target_above * below, below * target_below
 
 
+def approximate(value: Fraction) -> float:
+    """For sorting and sifting only. A value beyond the range of floats is infinite, or 0."""
+    above, below = value.as_integer_ratio()
+    try:
+        return above / below
+    except OverflowError:
+        return math.inf if above > 0 else -math.inf
+
+
 def significant_digits(written: Printed) -> int | None:
     """None for a fraction or other arithmetic, which is as precise as can be."""
     value, decimals = written
     if decimals is None:
         return None
-    return magnitude(value) + 1 + decimals if value else 0
+    above, below = value.as_integer_ratio()
+    return len(str(abs(above) * 10 ** max(decimals, 0) // (below * 10 ** max(-decimals, 0))).lstrip("0"))
 
 
 def rounds_to(target: Fraction, value: Fraction, decimals: int) -> bool:

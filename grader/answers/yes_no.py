@@ -17,6 +17,7 @@ _TIED = re.compile(
     r"dependen\w*|bergantung|d?connected|terhubung|berhubungan|(?:ter|ber)kait\w*|active|aktif"
 )
 _LETTERS = {"b": True, "s": False, "✓": True, "✔": True, "✗": False, "✘": False}
+_SUBJECTS = frozenset(("they", "keduanya", "mereka"))
 _BETWEEN = words.FILLERS | {"saling", "conditionally", "d", "jalur", "lintasan", "path", "secara", "lagi"}
 
 
@@ -45,13 +46,15 @@ def _verdicts(tokens: list[Token]) -> Iterator[bool]:
     ]
     heads = any(token.kind in ("colon", "equals") for token in tokens)
     for place, clause in enumerate(clauses):
-        said = [word for word in clause if word not in words.FILLERS]
+        said = [word for word in clause if word not in words.FILLERS and word not in _SUBJECTS]
+        if said in (["no", "not"], ["tidak", "benar"], ["not", "true"]):
+            said = ["no"]
         if said and _is_truth(said):
+            if len(said) > 1 and said[0] in words.NEGATIONS:
+                raise _unclear_negation()
             # In "X2 = T" or "X2=1" the letter is a state.
             if len(said[0]) > 1 or not any(_is_name(earlier) for earlier in clauses[place - 1 : place]):
-                yield from (
-                    word in words.YES for word in said if said != ["tidak", "benar"] or word == "tidak"
-                )
+                yield from (word in words.YES for word in said)
             continue
         own = list(_predicates(clause))
         if heads and own == [True] and place == len(clauses) - 2 and _is_truth(clauses[-1]):

@@ -15,6 +15,7 @@ from grader.answers.yes_no import read_yes_no
 from grader.keys import Key
 from grader.marking.numbers import judge_numbers
 from grader.marking.verdict import ALL, NONE, Verdict
+from grader.mistakes.catalogue import OWN
 from ppl.i18n import _
 from ppl.model.answers import Answer, Printed
 from ppl.model.names import listing
@@ -24,7 +25,7 @@ from ppl.model.variable import Variable
 
 def judge(key: Key, text: str) -> Verdict | None:
     """None if nothing was given. Raises Unclear for what a person has to look at."""
-    if not text[:1].isdigit() and is_blank(text) and not _is_dash_an_answer(key, text):
+    if not text[:1].isdigit() and is_blank(text) and not _is_an_option(key, text):
         return None
     return _judge_choice(key, text) if key.choices else _judge_typed(key, text)
 
@@ -38,14 +39,15 @@ def passing_choices(key: Key) -> list[int]:
     ]
 
 
-def _is_dash_an_answer(key: Key, text: str) -> bool:
-    if not text or not key.answer:
-        return any(text.casefold() == choice.text.casefold() for choice in key.choices)
-    if key.answer.kind == "set" and not key.answer.value and text in ("-", "–", "—"):
+def _is_an_option(key: Key, text: str) -> bool:
+    """Whether what looks like no answer, such as `-` or `skip`, is a state or a choice here."""
+    options = [choice.text for choice in key.choices]
+    if key.answer and key.answer.kind == "assignment":
+        variables = (key.network.variables[key.network.index[name]] for name in key.answer.value)
+        options += [state for variable in variables for state in variable.states]
+    if key.answer and key.answer.value == [] and text in ("-", "–", "—"):
         raise Unclear(_("A dash may mean the empty set, or no answer."))
-    if key.answer.kind != "assignment" or "-" not in text:
-        return False
-    return any("-" in key.network.variables[key.network.index[name]].states for name in key.answer.value)
+    return text.casefold() in map(str.casefold, options)
 
 
 def _judge_typed(key: Key, text: str) -> Verdict:
@@ -81,7 +83,7 @@ def _judge_choice(key: Key, text: str) -> Verdict:
     if chosen == key.right_choice:
         return Verdict(ALL, chosen, entries=typed.entries, right=typed.right)
     # A choice is right or wrong, unless the lecturer gave credit for its mistake.
-    credited = "own" in typed.mistakes and len(typed.entries or ()) == 1
+    credited = OWN in typed.mistakes and len(typed.entries or ()) == 1
     return Verdict(
         typed.share if credited else NONE,
         chosen,

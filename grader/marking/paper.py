@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
+import math
 from functools import lru_cache
 
 from grader.answers.form import KEYS_KEPT
 from grader.answers.tokens import excerpt
-from grader.answers.written import Unclear
+from grader.answers.written import Unclear, approximate
 from grader.keys import Key, Paper, Problem
 from grader.marking.follow import follow_through, main_value
 from grader.marking.judge import judge
@@ -93,15 +93,6 @@ def _scored(key: Key, given: str, verdict: Verdict) -> Mark:
     status: Status = "wrong" if not share else "correct" if share is ALL or share == 1 else "partial"
     score = NONE if status == "wrong" else key.points if status == "correct" else share * key.points
     value = main_value(key, verdict) if verdict.entries else None
-    return Mark(
-        key.label, status, score, key.points, given, verdict.mistakes, verdict.note, _fit_to_show(value)
-    )
-
-
-def _fit_to_show(value: Fraction | None) -> Fraction | None:
-    """Reports make floats of these, which a typed 1e400 would overflow."""
-    return (
-        None
-        if value is None or value.numerator.bit_length() - value.denominator.bit_length() > 1000
-        else value
-    )
+    if value is not None and math.isinf(approximate(value)):
+        value = None  # reports make floats of these
+    return Mark(key.label, status, score, key.points, given, verdict.mistakes, verdict.note, value)

@@ -10,6 +10,7 @@ from itertools import product
 from typing import NamedTuple
 
 from grader.answers.form import flat
+from grader.answers.written import gap
 from ppl import limits
 from ppl.inference import Options, solve
 from ppl.model.events import And, Event, Evidence, InStates, Not, conjuncts, is_state, variables_of
@@ -46,7 +47,8 @@ def numbers(network: Network, question: Chance) -> Numbers:
 
 
 def same(first: Fraction, second: Fraction) -> bool:
-    return first == second or abs(first - second) * _NOISE <= abs(first)
+    difference, scaled, _one = gap(first, second)
+    return abs(difference) * _NOISE <= abs(scaled)
 
 
 def together(pieces: Iterable[Evidence]) -> Evidence:
@@ -101,16 +103,15 @@ class Asked:
 
     def weight(self, *pieces: Evidence) -> Fraction:
         """The probability of these observations."""
-        evidence = together((self.fixed, *pieces))
         if not pieces:
             return Fraction(1)
-        if evidence.events[len(self.fixed.events) :] and not evidence.likelihoods:
-            observed = evidence.events[len(self.fixed.events) :]
-            event = observed[0] if len(observed) == 1 else And(observed)
+        events, _none, likelihoods = observed = together(pieces)
+        if not likelihoods:
+            event = events[0] if len(events) == 1 else And(events)
             return numbers(self.network, Probability(event, self.fixed))[0]
-        variable = evidence.likelihoods[0].variable
+        variable = likelihoods[0].variable
         anything = InStates(variable, frozenset(range(self.network.sizes[variable])))
-        return numbers(self.network, Score(anything, evidence))[0]
+        return numbers(self.network, Score(anything, self.fixed.plus(observed)))[0]
 
     def differs(self, values: Numbers) -> bool:
         return not all(map(same, values, self.values))

@@ -34,8 +34,9 @@ class Terms(NamedTuple):
     likelihoods: Numbers
     total: Fraction
 
-    def asked(self, row: Numbers, divisor: Fraction | int = 1) -> Numbers:
-        return tuple(row[place] / divisor for place in self.hypotheses.places)
+    def asked(self, row: Numbers, divisor: Fraction | int | None = None) -> Numbers:
+        """The entries that the question asks for."""
+        return tuple(row[p] if divisor is None else row[p] / divisor for p in self.hypotheses.places)
 
 
 def hypotheses_of(asked: Asked) -> Hypotheses:
@@ -73,12 +74,16 @@ def readings(asked: Asked) -> list[Terms]:
         above = ancestors(network.parents, variables_of(hypotheses.events[0]))
         upstream = [piece for piece in asked.pieces if piece.events and variables_in(piece) <= above]
         contexts += [upstream] if 0 < len(upstream) < len(asked.pieces) else []
-    is_key = isinstance(asked.question, Posterior)
-    posteriors = asked.values if is_key else chances(asked, hypotheses, *asked.pieces)
-    found = []
+    if isinstance(asked.question, Posterior):
+        posteriors = asked.values
+    elif isinstance(asked.question, Probability) and len(hypotheses.events) == 2:
+        posteriors = (asked.values[0], 1 - asked.values[0])[:: -1 if hypotheses.places[0] else 1]
+    else:
+        posteriors = chances(asked, hypotheses, *asked.pieces)
+    found, weight = [], asked.weight(*asked.pieces)
     for context in contexts:
         priors = chances(asked, hypotheses, *context)
-        total = asked.weight(*asked.pieces) / asked.weight(*context)
+        total = weight / asked.weight(*context) if context else weight
         joints = tuple(posterior * total for posterior in posteriors)
         likelihoods = tuple(j / p if p else p for j, p in zip(joints, priors, strict=True))
         found.append(Terms(hypotheses, together(context), priors, joints, likelihoods, total))
@@ -121,22 +126,23 @@ def complement(asked: Asked) -> Iterator[Mistake]:
         yield Mistake("complement", tuple(1 - value for value in asked.values), message)
 
 
-def _totals(priors: Numbers, likelihoods: Numbers, own: int) -> Iterator[tuple[Fraction, list[int]]]:
+def _totals(
+    priors: Numbers, likelihoods: Numbers, total: Fraction, own: int
+) -> Iterator[tuple[Fraction, list[int]]]:
     """Each wrong total, and the terms in it that lack their prior: one, all but `own`, or all."""
     places = [place for place, chance in enumerate(likelihoods) if chance and priors[place] != 1]
     choices = [[place] for place in places] if len(places) <= limits.DIAGNOSIS_PIECES else []
     choices += [bare for bare in ([place for place in places if place != own], places) if len(bare) > 1]
-    joints = [weight * chance for weight, chance in zip(priors, likelihoods, strict=True)]
-    total = sum(joints)
+    excess = {place: likelihoods[place] * (1 - priors[place]) for place in places}
     for bare in choices:
-        yield total + sum((likelihoods[place] - joints[place] for place in bare), Fraction(0)), bare
+        yield sum((excess[place] for place in bare), total), bare
 
 
 def denominator(asked: Asked) -> Iterator[Mistake]:
     message = N_("{value} comes from a total {evidence} in which the prior is missing for {terms}.")
     for terms in _posteriors(asked):
         events, places, _variables = terms.hypotheses
-        for total, bare in _totals(terms.priors, terms.likelihoods, places[0]):
+        for total, bare in _totals(terms.priors, terms.likelihoods, terms.total, places[0]):
             details = {"terms": _spell_some(asked, events, bare)}
             yield Mistake("denominator", terms.asked(terms.joints, total), message, details, terms.context)
 
@@ -155,7 +161,7 @@ def total_probability(asked: Asked) -> Iterator[Mistake]:
     posteriors = numbers(network, Posterior(parents, asked.fixed.given(question.event)))
     likelihoods = tuple(q * asked.values[0] / p if p else p for q, p in zip(posteriors, priors, strict=True))
     message = N_("{value} is a total {asked} in which the prior is missing for {terms}.")
-    for total, bare in _totals(priors, likelihoods, 0):
+    for total, bare in _totals(priors, likelihoods, asked.values[0], 0):
         if total < 1:
             details = {"terms": _spell_some(asked, events_of(network, parents), bare)}
             yield Mistake("denominator", (total,), message, details)

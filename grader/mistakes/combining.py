@@ -21,7 +21,12 @@ def _several(items: Sized) -> bool:
 def dropped_evidence(asked: Asked) -> Iterator[Mistake]:
     message = N_("{value} is what comes out when the observation {piece} is left out.")
     for place, piece in enumerate(asked.pieces if _several(asked.pieces) else ()):
-        values = asked.given(*asked.pieces[:place], *asked.pieces[place + 1 :])
+        rest = asked.pieces[:place] + asked.pieces[place + 1 :]
+        if isinstance(asked.question, Score):
+            values = asked.given(*rest)
+        else:
+            terms = readings(asked)[0]
+            values = terms.asked(chances(asked, terms.hypotheses, *rest))
         yield Mistake("dropped-evidence", values, message, {"piece": asked.spell(piece)})
 
 

@@ -8,13 +8,23 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from grader.answers.form import KEYS_KEPT, Form, form_of
-from grader.answers.written import is_within, margin, passes, rounds_to, significant_digits, stands_for
+from grader.answers.written import (
+    approximate,
+    is_within,
+    margin,
+    passes,
+    rounds_to,
+    significant_digits,
+    stands_for,
+)
 from grader.keys import Key
 from grader.mistakes.asked import Mistake, same
 from grader.mistakes.catalogue import OWN, explain, mistakes_of, title
 from ppl.i18n import _, current_language
 from ppl.model.answers import Printed
 from ppl.numerals import format_number, magnitude, round_half_up
+
+_SLACK = Fraction(1, 100)  # in the sum of two rounded entries
 
 
 class Diagnosis(NamedTuple):
@@ -37,12 +47,24 @@ def _wrong(key: Key) -> tuple[Mistake, ...]:
     return tuple(m for m in mistakes_of(key) if form and not all(map(same, m.values, form.values)))
 
 
+@lru_cache(maxsize=KEYS_KEPT)
+def _sieve(key: Key, place: int) -> list[float]:
+    return [approximate(mistake.values[place]) for mistake in _wrong(key)]
+
+
+def _nearby(key: Key, place: int, written: Printed) -> list[int]:
+    """The mistakes worth an exact look: floats rule out most of them at a fraction of the cost."""
+    value = approximate(written.value)
+    reach = max(abs(value) * 0.06, 0.005)
+    return [i for i, near in enumerate(_sieve(key, place)) if near > 1 or not abs(near - value) > reach]
+
+
 def is_known_mistake(key: Key, place: int, written: Printed) -> bool:
     """Whether a number has enough digits to show that it is a mistake's value, however near the key."""
     digits = significant_digits(written)
     if digits is not None and digits < 4:
         return False
-    return any(stands_for(written, mistake.values[place]) for mistake in _wrong(key))
+    return any(stands_for(written, _wrong(key)[i].values[place]) for i in _nearby(key, place, written))
 
 
 def diagnose(key: Key, form: Form, entries: Mapping[int, Printed]) -> Diagnosis | None:
@@ -56,19 +78,13 @@ def diagnose(key: Key, form: Form, entries: Mapping[int, Printed]) -> Diagnosis 
     return None
 
 
-_SLACK = Fraction(1, 100)
-
-
 def _matches(key: Key, form: Form, entries: Mapping[int, Printed]) -> tuple[int, ...]:
-    mistakes = _wrong(key)
+    mistakes, (place, written) = _wrong(key), next(iter(entries.items()))
+    # The lecturer's own mistakes go by a stated tolerance, which may be wider than the sieve.
+    places = range(len(mistakes)) if key.own_mistakes else _nearby(key, place, written)
     if len(entries) > 1:
-        return tuple(i for i, mistake in enumerate(mistakes) if _gives_all(mistake, entries))
-    ((place, written),) = entries.items()
-    found = [
-        i
-        for i, mistake in enumerate(mistakes)
-        if stands_for(written, value := mistake.values[place]) or _also_gives(mistake, value, written, form)
-    ]
+        return tuple(i for i in places if _gives_all(mistakes[i], entries))
+    found = [i for i in places if _gives(mistakes[i], place, written, form)]
     # A short number that is one mistake exactly, like a prior of 0.01, is hardly another one rounded.
     if len(found) > 1 and (significant_digits(written) or 3) < 3:
         exact = [i for i in found if mistakes[i].values[place] == written.value]
@@ -76,7 +92,9 @@ def _matches(key: Key, form: Form, entries: Mapping[int, Printed]) -> tuple[int,
     return tuple(found)
 
 
-def _also_gives(mistake: Mistake, value: Fraction, written: Printed, form: Form) -> bool:
+def _gives(mistake: Mistake, place: int, written: Printed, form: Form) -> bool:
+    if stands_for(written, value := mistake.values[place]):
+        return True
     if mistake.id == OWN and form.tolerance:
         return is_within(written.value, value, margin(value, form.tolerance, False))
     # A "probability" of 1.3, typed alone, was read as a percentage.

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from grader.answers.form import form_of, read_entries
-from grader.answers.written import Unclear, stands_for
+from grader.answers.written import Unclear, approximate, stands_for
 from grader.keys import Key
 from grader.marks import Student
 from ppl.i18n import _
@@ -88,18 +88,14 @@ def _column(keys: list[list[Key]], question: int, place: int) -> _Column:
         form = form_of(own[question]) if question < len(own) else None
         if form and place < len(form.values):
             owners.setdefault(form.values[place], []).append(who)
-    values = sorted(filter(_fits_a_float, owners), key=float)
-    return _Column(list(map(float, values)), values, [owners[value] for value in values])
-
-
-def _fits_a_float(value: Fraction) -> bool:
-    return bool(value) and abs(value.numerator.bit_length() - value.denominator.bit_length()) < 900
+    values = sorted(owners, key=approximate)
+    return _Column(list(map(approximate, values)), values, [owners[value] for value in values])
 
 
 def _hit(column: _Column, question: int, written: Printed, who: int) -> _Hit | None:
-    if not _fits_a_float(written.value):
+    value, decimals = approximate(written.value), written.decimals
+    if not 1e-290 < abs(value) < 1e290:
         return None
-    value, decimals = float(written.value), written.decimals
 
     def around(distance: float) -> range:
         return range(

@@ -181,7 +181,8 @@ def test_feedback_has_the_students_numbers():
 
 
 def test_a_long_list_of_evidence_is_not_taken_apart():
-    text = "var K, W[1..40]; prior K 0.3\nfor i in 1..40 { cpt W[i] | K { T: 0.51; F: 0.5 } }\nquery P(K | W[1..40] = T)"
+    text = "var K, W[1..40]; prior K 0.3\nfor i in 1..40 { cpt W[i] | K { T: 0.51; F: 0.5 } }\n"
+    text += "query P(K | W[1..40] = T)"
     ids = {id for diagnosis in foreseen(paper_of(text).keys[0]) for id in diagnosis.ids}
     assert "prior" in ids and "dropped-evidence" not in ids
     assert all(map(title, ids))

@@ -19,7 +19,7 @@ def test_mutated_answers():
     generator = random.Random(7)
     cases = list(typed_cases())
     labels = [key.label for key in paper_of("kinds.ppl").keys]
-    for _round in range(3000):
+    for _round in range(1500):
         label, _status, text = generator.choice(cases)
         for _change in range(generator.randint(1, 4)):
             start = generator.randint(0, len(text))

@@ -35,12 +35,14 @@ def mark(*texts, reference=RADAR, ask="ask model", names=("model.ppl", "lain.ppl
         (RADAR, "P(Alarm) = 0.0392; P(Musuh | Alarm) = 0.242; P(Musuh | ¬Alarm) = 0.00052"),
         (
             RADAR,
-            "var ALARM <tidak, ya>; var musuh <0, 1>\ncpt ALARM | musuh { 0: 0.03; 1: <0.05, 0.95> }; prior musuh 1%",
+            "var ALARM <tidak, ya>; var musuh <0, 1>\n"
+            "cpt ALARM | musuh { 0: 0.03; 1: <0.05, 0.95> }; prior musuh 1%",
         ),
         (RADAR, "var Musuh, Alarm\njoint Alarm, Musuh { T, T: 95; T, F: 297; F, T: 5; F, F: 9603 }"),
         (
             RADAR,
-            "var Musuh, Alarm\nfactor Musuh { T: 1; F: 99 }\nfactor Musuh, Alarm { T, T: 95; T, F: 5; F, T: 3; F, F: 97 }",
+            "var Musuh, Alarm\nfactor Musuh { T: 1; F: 99 }\n"
+            "factor Musuh, Alarm { T, T: 95; T, F: 5; F, T: 3; F, F: 97 }",
         ),
         (RADAR, "P(Musuh) = 0.01; P(Alarm | Musuh) = 0.95; P(Alarm) = 0.0392"),
         (RADAR, PLAIN + "def Keduanya = Musuh and Alarm\nobserve Nothing\nquery P(Nowhere) expect 1"),
@@ -53,7 +55,8 @@ def mark(*texts, reference=RADAR, ask="ask model", names=("model.ppl", "lain.ppl
         (COLLIDER, "var A, B, C; prior A 0.1; prior B 0.2; cpt C | B, A noisy_or <0.5, 0.8>"),
         (
             DECISION,
-            "P(Hujan) = 0.3; decision D <b, a>\nutility V | D { *: 1 }\nutility W | Hujan, D { T, a: 4; F, a: 0; *, b: 1 }",
+            "P(Hujan) = 0.3; decision D <b, a>\nutility V | D { *: 1 }\n"
+            "utility W | Hujan, D { T, a: 4; F, a: 0; *, b: 1 }",
         ),
         ("edges A -> B -> C\n", "edges b -> c, a -> b"),
     ],

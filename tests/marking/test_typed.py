@@ -82,5 +82,16 @@ def test_a_wrong_choice_is_diagnosed_by_its_value():
 
 
 def test_a_blanket_takes_in_word_features():
-    text = 'data d { Text, K\n "a b", Spam\n "c", Ham }\nnaive_bayes K from d words Text smoothing 1\nquery blanket(K)'
+    text = 'data d { Text, K\n "a b", Spam\n "c", Ham }\n'
+    text += "naive_bayes K from d words Text smoothing 1\nquery blanket(K)"
     assert mark(text, "{Text}").status == "correct"
+
+
+def test_a_state_or_choice_may_look_like_no_answer():
+    assert mark("var X <Skip, Go>; prior X <0.6, 0.4>\nquery map(X)", "skip").status == "correct"
+    assert mark('question q1 { choices "Ya", "Tidak tahu"; answer B }', "tidak tahu").status == "correct"
+
+
+def test_a_choice_in_unknown_notation_can_still_be_picked():
+    question = 'question q1 { choices "v1.2", "v2.0"; answer B }'
+    assert [mark(question, typed).status for typed in ("b", "v2.0", "A")] == ["correct", "correct", "wrong"]
