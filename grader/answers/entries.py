@@ -83,7 +83,7 @@ def read_steps(text: str, vocabulary: Vocabulary, steps: int) -> Entries:
     if size == 2:
         # One number may stand for each step, unless the numbers pair up into distributions.
         values = [entry.number.value for entry in entries]
-        sums = [sum(values[start : start + 2]) for start in range(0, len(values), 2)]
+        sums = [sum(values[start : start + 2], Fraction(0)) for start in range(0, len(values), 2)]
         if len(values) % 2 or any(abs(total - 1) > Fraction(1, 100) for total in sums):
             widths = [1, 2]
     for width in widths:

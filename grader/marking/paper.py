@@ -73,9 +73,7 @@ def _is_same(first: Verdict, second: Verdict) -> bool:
 
 def _mark_model(paper: Paper, problem: Problem, key: Key, submission: Submission, given: Given) -> Mark:
     try:
-        result = mark_model(
-            key, problem.name, [other.label for other in paper.keys], submission.models, given.texts
-        )
+        result = mark_model(paper, problem, key, submission.models, given.texts)
     except Unclear as reason:
         shown = ", ".join(model.name for model in submission.models) or "\n".join(given.texts)
         return _unscored(key, "review", shown, str(reason))

@@ -33,6 +33,7 @@ class Terms(NamedTuple):
     joints: Numbers
     likelihoods: Numbers
     total: Fraction
+    backwards: bool  # the question runs against the arrows, so that Bayes' rule is the way to answer it
 
     def asked(self, row: Numbers, divisor: Fraction | int | None = None) -> Numbers:
         """The entries that the question asks for."""
@@ -69,11 +70,11 @@ def readings(asked: Asked) -> list[Terms]:
     if not asked.pieces:
         return []
     network, hypotheses = asked.network, hypotheses_of(asked)
-    contexts: list[list[Evidence]] = [[]]
-    if len(asked.pieces) > 1 and not isinstance(asked.question, Score):
-        above = ancestors(network.parents, variables_of(hypotheses.events[0]))
-        upstream = [piece for piece in asked.pieces if piece.events and variables_in(piece) <= above]
-        contexts += [upstream] if 0 < len(upstream) < len(asked.pieces) else []
+    above = ancestors(network.parents, variables_of(hypotheses.events[0]))
+    upstream = [piece for piece in asked.pieces if piece.events and variables_in(piece) <= above]
+    some_below = len(upstream) < len(asked.pieces)
+    contexts = [[], upstream] if upstream and some_below and not isinstance(asked.question, Score) else [[]]
+    backwards = some_below or bool(network.joints)  # a joint table has no direction
     if isinstance(asked.question, Posterior):
         posteriors = asked.values
     elif isinstance(asked.question, Probability) and len(hypotheses.events) == 2:
@@ -86,12 +87,17 @@ def readings(asked: Asked) -> list[Terms]:
         total = weight / asked.weight(*context) if context else weight
         joints = tuple(posterior * total for posterior in posteriors)
         likelihoods = tuple(j / p if p else p for j, p in zip(joints, priors, strict=True))
-        found.append(Terms(hypotheses, together(context), priors, joints, likelihoods, total))
+        found.append(Terms(hypotheses, together(context), priors, joints, likelihoods, total, backwards))
     return found
 
 
 def _posteriors(asked: Asked) -> list[Terms]:
     return [] if isinstance(asked.question, Score) else readings(asked)
+
+
+def _by_bayes(found: list[Terms]) -> list[Terms]:
+    """Nobody misuses Bayes' rule on the way from a cause to its effect."""
+    return [terms for terms in found if terms.backwards]
 
 
 def inverse(asked: Asked) -> Iterator[Mistake]:
@@ -114,7 +120,7 @@ def prior(asked: Asked) -> Iterator[Mistake]:
 
 def base_rate(asked: Asked) -> Iterator[Mistake]:
     message = N_("{value} comes from the likelihoods alone: the prior {prior} = {weight} was left out.")
-    for terms in readings(asked):
+    for terms in _by_bayes(readings(asked)):
         divisor = 1 if isinstance(asked.question, Score) else sum(terms.likelihoods)
         details = {"weight": terms.asked(terms.priors)}
         yield Mistake("base-rate", terms.asked(terms.likelihoods, divisor), message, details, terms.context)
@@ -140,7 +146,7 @@ def _totals(
 
 def denominator(asked: Asked) -> Iterator[Mistake]:
     message = N_("{value} comes from a total {evidence} in which the prior is missing for {terms}.")
-    for terms in _posteriors(asked):
+    for terms in _by_bayes(_posteriors(asked)):
         events, places, _variables = terms.hypotheses
         for total, bare in _totals(terms.priors, terms.likelihoods, terms.total, places[0]):
             details = {"terms": _spell_some(asked, events, bare)}
@@ -181,7 +187,7 @@ def subtraction(asked: Asked) -> Iterator[Mistake]:
     message = N_(
         "{value} is {likelihood} − {false_alarm} = {hit} − {miss}. Bayes' rule divides; it does not subtract."
     )
-    for terms in _posteriors(asked) if len(asked.values) <= 2 else ():
+    for terms in _by_bayes(_posteriors(asked)) if len(asked.values) <= 2 else ():
         pairs = list(zip(terms.asked(terms.joints), terms.asked(terms.priors), strict=True))
         if all(0 < weight < 1 for _joint, weight in pairs):
             hits = terms.asked(terms.likelihoods)

@@ -61,7 +61,9 @@ def wrong_denominator(asked: Asked) -> Iterator[Mistake]:
     """
     if not asked.network.counts and not asked.network.features:
         return
-    message = N_("{value} comes from smoothing with the wrong denominator: k is added once for each value.")
+    message = N_(
+        "{value} comes from smoothing with the wrong denominator. It needs k for each possible value."
+    )
     miscounts: list[Callable[[int], int]] = [lambda _classes: 0, lambda _classes: 1, lambda classes: classes]
     observed = variables_in(Evidence(asked.question.evidence.events))
     for miscount in miscounts:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from fractions import Fraction
@@ -14,6 +14,7 @@ from grader.answers.written import Unclear
 from ppl.i18n import _
 from ppl.inference import full_table, solve
 from ppl.model.factor import Factor, Ratios
+from ppl.model.graph import ancestors
 from ppl.model.names import listing, match_name
 from ppl.model.network import Definition, Network
 from ppl.model.questions import Posterior
@@ -71,11 +72,13 @@ def with_tables(network: Network, tables: Mapping[int, Table]) -> Network:
     return replace(network, parents=tuple(parents), tables=tuple(own), potentials=())
 
 
-def align(reference: Network, submitted: Network) -> Pair:
+def align(reference: Network, submitted: Network, elsewhere: Collection[str]) -> Pair:
+    """`elsewhere` names, in lower case, the variables of other problems, which one file may also hold."""
     if reference.features or submitted.features:
         raise Unclear(_("A model with Gaussian or word features has to be marked by a person."))
     reference, submitted = _directed(reference), _directed(submitted)
     variables, places, orders, misfits = list(reference.variables), {}, {}, set()
+    meant = _meant(reference, submitted, elsewhere)
     for own, variable in enumerate(submitted.variables):
         name = match_name(variable.name, reference.index)
         if name is not None and match_name(name, submitted.index) == variable.name:
@@ -85,14 +88,24 @@ def align(reference: Network, submitted: Network) -> Pair:
             elif any(reference.tables):
                 misfits.add(place)
                 _refuse_renamed_states(variable, reference.variables[place])
-        elif submitted.children[own] or not isinstance(submitted.tables[own], Definition):
-            # A `def` that nothing depends on only serves the student's queries.
+        elif own in meant:
             places[own], orders[own] = len(variables), range(len(variable.states))
             variables.append(variable)
     _refuse_renamed(reference, submitted, places)
     same = {variable: variable for variable in range(len(reference.variables))}
     wanted = _model(reference, same, {variable: range(reference.sizes[variable]) for variable in same})
     return Pair(reference, tuple(variables), wanted, _model(submitted, places, orders), frozenset(misfits))
+
+
+def _meant(reference: Network, submitted: Network, elsewhere: Collection[str]) -> set[int]:
+    """The variables offered for this problem. A `def` that nothing needs only serves queries."""
+    chosen = [
+        own
+        for name, own in submitted.index.items()
+        if match_name(name, reference.index) is not None
+        or not (name.casefold() in elsewhere or isinstance(submitted.tables[own], Definition))
+    ]
+    return ancestors(submitted.parents, chosen)
 
 
 def _directed(network: Network) -> Network:

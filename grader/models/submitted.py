@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from grader.answers.tidy import is_blank
 from grader.answers.written import Unclear
-from grader.keys import Key, Tolerance
+from grader.keys import Key, Paper, Problem, Tolerance
 from grader.models.align import align
 from grader.models.compare import compare
 from ppl import limits
@@ -35,7 +35,8 @@ class _Task(NamedTuple):
     reference: Network
     structure: bool
     tolerance: Tolerance | None
-    labels: Sequence[str]
+    labels: Sequence[str]  # of the whole paper
+    elsewhere: set[str]  # the variables of all the models that the paper asks for, in lower case
 
 
 @cache
@@ -44,22 +45,29 @@ def _sandbox() -> Sandbox:
 
 
 def mark_model(
-    key: Key, problem: str, labels: Sequence[str], files: Sequence[Source], texts: Sequence[str]
+    paper: Paper, problem: Problem, key: Key, files: Sequence[Source], texts: Sequence[str]
 ) -> Result | None:
-    """None if there is no model. `labels` are those of the whole paper. Raises Unclear for `review`."""
+    """None if there is no model. Raises Unclear for what a person has to look at."""
     files = [file for file in files if file.text.strip()]
-    named = [file for file in files if {key.label.casefold(), problem.casefold()} & _name_parts(file)]
+    named = [file for file in files if {key.label.casefold(), problem.name.casefold()} & _name_parts(file)]
     typed = [Source(key.label, text) for text in texts if not is_blank(text)]
     if not (sources := [*(named or files), *typed]):
         return None
     if sum(len(source.text.encode(errors="replace")) for source in sources) > limits.SUBMITTED_MODEL_BYTES:
         message = _("The model is larger than the limit of {size} MB.")
         raise Unclear(message.format(size=limits.SUBMITTED_MODEL_BYTES // limits.MIB))
-    task = _Task(key.network, key.model == "structure", key.tolerance, labels)
+    elsewhere = {name.casefold() for other in paper.keys if other.model for name in other.network.index}
+    labels = [other.label for other in paper.keys]
+    task = _Task(key.network, key.model == "structure", key.tolerance, labels, elsewhere)
     try:
-        place, share, note = _sandbox().run(_check, task, sources)
-    except Error as error:
+        checked = _sandbox().run(_check, task, sources)
+    except Unclear:
+        raise
+    except Exception as error:  # whatever one model sets off, the rest of the class is still marked
         raise Unclear(_("The model could not be checked: {reason}.").format(reason=_reason(error))) from None
+    if checked is None:
+        return None
+    place, share, note = checked
     source = sources[place]
     return Result(source.text if source in typed else source.name, share, note)
 
@@ -69,14 +77,16 @@ def _name_parts(file: Source) -> set[str]:
     return {stem, *re.findall(r"[^\W_]+", stem)} - {""}
 
 
-def _reason(error: Error) -> str:
+def _reason(error: Exception) -> str:
+    if not isinstance(error, Error):
+        return type(error).__name__
     first = error.diagnostics[0]
     if first.span is None:
         return first.message
     return _("line {line}: {message}").format(line=first.span.line, message=first.message)
 
 
-def _check(task: _Task, sources: list[Source]) -> tuple[int, Fraction, str]:
+def _check(task: _Task, sources: list[Source]) -> tuple[int, Fraction, str] | None:
     """Runs in the worker. Of several models, the one that has most of this problem's variables counts."""
     networks, errors = {}, []
     for place, source in enumerate(sources):
@@ -91,8 +101,13 @@ def _check(task: _Task, sources: list[Source]) -> tuple[int, Fraction, str]:
     most = max(overlap.values(), default=0)
     if errors and most < len(wanted):
         raise errors[0]
+    if not any(network.variables for network in networks.values()):
+        return None
     results = [
-        (place, *compare(align(task.reference, networks[place]), task.structure, task.tolerance))
+        (
+            place,
+            *compare(align(task.reference, networks[place], task.elsewhere), task.structure, task.tolerance),
+        )
         for place in networks
         if overlap[place] == most
     ]

@@ -233,3 +233,8 @@ def test_a_classmates_key_is_pointed_out_to_the_lecturer_alone():
 def test_guesses_that_meet_a_key_by_chance_are_not():
     generator = random.Random(1)
     assert not flags([{"q2": f"0.{generator.randrange(240, 560)}"} for _number in range(30)])
+
+
+def test_bayes_rule_is_not_blamed_where_nobody_uses_it():
+    ids = {id for found in foreseen(paper_of(RADAR + "query P(Alarm | Musuh)").keys[0]) for id in found.ids}
+    assert ids == {"inverse", "unnormalised", "prior", "complement", "evidence"}

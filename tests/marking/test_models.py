@@ -138,7 +138,7 @@ def test_a_slow_model_is_stopped(monkeypatch):
 
 
 def test_which_file_counts():
-    assert mark().status == "blank"
+    assert mark().status == mark("NIM: 0042\nq2: 0,242").status == "blank"
     assert mark(THIRDS, PLAIN).given == "lain.ppl"
     assert mark("not a model", PLAIN).status == "correct"
     assert mark(PLAIN.replace("0.03", "0.3"), PLAIN).status == "review"
@@ -148,3 +148,13 @@ def test_which_file_counts():
 def test_a_model_may_be_typed_under_its_label():
     paper = paper_of(RADAR + "question q1 { ask model }")
     assert mark_paper(paper, Submission("1", "", "", {"q1": Given((PLAIN,))}))[0].status == "correct"
+
+
+def test_one_file_may_hold_the_models_of_two_problems():
+    paper = paper_of(
+        "".join(
+            f"problem {n} {{\n{m}question {n} {{ ask model }} }}\n" for n, m in (("a", RADAR), ("b", THIRDS))
+        )
+    )
+    marks = mark_paper(paper, Submission("1", "", "", {}, (Source("0042.ppl", THIRDS + PLAIN),)))
+    assert [result.status for result in marks] == ["correct", "correct"]
