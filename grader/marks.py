@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from grader.keys import Paper
 from ppl.diagnostics import Diagnostic, Source
+from ppl.model.factor import Ratios
 
 Status = Literal["correct", "partial", "wrong", "blank", "review"]
 
@@ -52,11 +53,11 @@ class Student(NamedTuple):
 
     @property
     def score(self) -> Fraction:
-        return sum((mark.score for mark in self.marks), Fraction(0))
+        return _total(mark.score for mark in self.marks)
 
     @property
     def max_score(self) -> Fraction:
-        return sum((mark.max_score for mark in self.marks), Fraction(0))
+        return _total(mark.max_score for mark in self.marks)
 
 
 class Report(NamedTuple):
@@ -65,3 +66,9 @@ class Report(NamedTuple):
     diagnostics: tuple[Diagnostic, ...] = ()
     missing: tuple[tuple[str, str], ...] = ()  # id and name: on the roster, but handed nothing in
     unknown: tuple[str, ...] = ()  # ids that are not on the roster
+
+
+def _total(scores: Iterable[Fraction]) -> Fraction:
+    """Added as integers: a large class spends seconds on adding Fractions one by one."""
+    numerators, denominator = Ratios.of(scores)
+    return Fraction(sum(numerators), denominator)

@@ -16,6 +16,7 @@ from grader.keys import Key, Paper, Problem, Tolerance
 from ppl.compile import Program, compile_statements, let_values, number_of
 from ppl.diagnostics import Diagnostic, Error, ModelError, Source, Span
 from ppl.files import read_source
+from ppl.formats import format_of
 from ppl.i18n import _
 from ppl.numerals import format_number
 from ppl.syntax import parse, tree
@@ -30,6 +31,12 @@ def load_assignment(
     """
     if isinstance(file, Source):
         return Assignment(file, folder, tolerance)
+    if format_of(Path(file)):
+        message = _("this kind of file holds a network, but no questions")
+        advice = _('in a .ppl file, write `import "{name}"` and then the questions').format(
+            name=Path(file).name
+        )
+        raise ModelError(Diagnostic("no-questions", message, help=advice, file=str(file)))
     return Assignment(read_source(Path(file)), folder or Path(file).parent, tolerance)
 
 

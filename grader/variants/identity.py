@@ -33,11 +33,11 @@ class Directory:
         linked = self._by_alias.get(number.casefold(), set()) - {number}
         if len(certain := named & {number, *linked}) == 1:
             return min(certain)
-        if len(linked) == 1:
+        if len(linked) == 1 and not named:
             return min(linked) if typed in (None, *linked) else None
         if submission.inner_id:  # only what someone typed: the platform's name must not be another's
             return typed if not named or typed in named else None
-        return min(named) if len(named) == 1 else None
+        return min(named) if len(named) == 1 and not linked else None
 
     def by_id(self, id: str) -> str | None:
         if id in self._names:

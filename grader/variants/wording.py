@@ -8,13 +8,14 @@ from typing import Literal, NamedTuple
 
 from grader.assignment import Assignment, Draw
 from grader.assignment.outline import Part, Task
+from grader.assignment.params import Values
 from grader.assignment.questions import plain_constants
-from grader.assignment.texts import spell, with_decimal_mark, with_values
+from grader.assignment.texts import with_decimal_mark, with_values
 from grader.keys import Key, Problem
 from grader.variants.givens import Given, givens_of, stated_in
 from ppl.compile import Program
 from ppl.diagnostics import Diagnostic
-from ppl.i18n import _, language
+from ppl.i18n import _, current_language, language
 from ppl.model.questions import Parameters, Posterior
 from ppl.syntax import tree
 
@@ -42,103 +43,100 @@ class Wording(NamedTuple):
     diagnostics: list[Diagnostic]  # for the lecturer
 
 
-def wording_of(assignment: Assignment, draw: Draw, showing: Showing = "auto") -> Wording:
+def wording_of(assignment: Assignment, draw: Draw, showing: Showing = "auto", apart: bool = False) -> Wording:
+    """With `apart`, each question will be read by itself, and can't lean on the text of another."""
     paper, programs = assignment.paper(draw), assignment.programs(draw)
-    top = assignment.parts[""]
-    # A shared statement that uses a problem's own constant reads differently in each problem.
-    own = {name for program in programs.values() for name in program.constants}
-    own -= {*draw.get("", {}), *(s.name.text for s in top.declarations if isinstance(s, tree.Let))}
-    own |= {
-        n
-        for n in next(iter(programs.values())).constants
-        if len({p.constants.get(n) for p in programs.values()}) > 1
-    }
-    shared = [s for s in top.declarations if not any(name.text in own for name in tree.names_in(s))]
+    shared = _shared(assignment.parts[""], list(programs.values()))
     starts = {statement.span.start for statement in shared}
     diagnostics: list[Diagnostic] = []
 
     def shown(statements: Sequence[tree.Statement], problems: Sequence[Problem]) -> list[Given]:
+        if showing == "never":
+            return []
         with language(paper.language):
             givens = givens_of(statements, programs[problems[0].name], assignment.folder)
-        return _chosen(givens, paper.text, problems, showing, diagnostics)
+        if showing == "auto":
+            givens = _unstated(givens, paper.text, problems, apart, diagnostics)
+        message = _("the questions refer to {name}, so the students need that file too")
+        files = (given.file for given in givens if given.file)
+        diagnostics.extend(Diagnostic("needs-file", message.format(name=f), severity="note") for f in files)
+        return givens
 
     common = shown(shared, paper.problems)
     sections = []
     for problem in paper.problems:
-        part = assignment.parts[problem.name]
+        part, constants = assignment.parts[problem.name], plain_constants(programs[problem.name])
         givens = shown([s for s in part.declarations if s.span.start not in starts], [problem])
+        story = f"{paper.text}\n{problem.text}"
         with language(paper.language):
-            pairs = zip(problem.keys, part.tasks, strict=True)
             prompts = [
-                _prompt(key, task, part, programs[problem.name], paper.language) for key, task in pairs
+                Prompt(key, _formula(key, task, part, constants, story), _hint(key), _choices(key))
+                for key, task in zip(problem.keys, part.tasks, strict=True)
             ]
         sections.append(Section(problem, givens, prompts))
     return Wording(paper.title, paper.text, common, sections, diagnostics)
 
 
-def _chosen(
-    givens: list[Given], opening: str, problems: Sequence[Problem], showing: Showing, told: list[Diagnostic]
+def _shared(top: Part, programs: Sequence[Program]) -> list[tree.Statement]:
+    """The top level's statements, less those whose constants differ from problem to problem."""
+    names = {name for program in programs for name in program.constants}
+    varying = {n.casefold() for n in names if len({program.constants.get(n) for program in programs}) > 1}
+    return [s for s in top.declarations if varying.isdisjoint(n.text.casefold() for n in tree.names_in(s))]
+
+
+def _unstated(
+    givens: list[Given], opening: str, problems: Sequence[Problem], apart: bool, told: list[Diagnostic]
 ) -> list[Given]:
-    keys = [key for problem in problems for key in problem.keys]
-    stories = [opening, *(problem.text for problem in problems)]
-    described = any(stories) or any(given.numbers for given in givens)
-    stated = described and stated_in("\n".join([*stories, *(key.text for key in keys)]), givens)
-    if showing == "never":
-        return []
-    if showing == "auto" and (asked := next((key for key in keys if key.model), None)):
-        if not stated and any(given.numbers for given in givens):
+    pairs = [(problem.text, key) for problem in problems for key in problem.keys]
+    asked = next((key for _story, key in pairs if key.model), None)
+    texts = [f"{story}\n{key.text}" for story, key in pairs if key.model or not asked]
+    if not apart:
+        texts = ["\n".join([*(problem.text for problem in problems), *(key.text for _story, key in pairs)])]
+    has_numbers = any(given.numbers for given in givens)
+    stated = all(stated_in(f"{opening}\n{text}", givens) for text in texts)
+    if asked:
+        if not stated:
             message = _("the text does not give all of the model's numbers, and {label} asks for the model")
             advice = _("its tables are the key, so they are not printed; state each number in the text")
-            told.append(
-                Diagnostic(
-                    "unstated-givens", message.format(label=asked.label), asked.span, advice, "warning"
-                )
-            )
+            message = message.format(label=asked.label)
+            told.append(Diagnostic("unstated-givens", message, asked.span, advice, "warning"))
         return []
-    chosen = [given for given in givens if given.always or showing == "always" or not stated]
-    for given in chosen:
-        if given.file:
-            message = _("the questions refer to {name}, so the students need that file too").format(
-                name=given.file
-            )
-            told.append(Diagnostic("needs-file", message, severity="note"))
-    return chosen
+    described = has_numbers or all(problem.text for problem in problems)
+    return [given for given in givens if given.always or not (stated and described)]
 
 
-def _prompt(key: Key, task: Task, part: Part, program: Program, code: str) -> Prompt:
-    choices = tuple(
-        (letter, choice.text if choice.value is None else with_decimal_mark(choice.text, code))
-        for letter, choice in zip(LETTERS, key.choices, strict=False)
+def _choices(key: Key) -> tuple[tuple[str, str], ...]:
+    return tuple(
+        (letter, text if value is None else with_decimal_mark(text, current_language()))
+        for letter, (text, value) in zip(LETTERS, key.choices, strict=False)
     )
-    return Prompt(key, _formula(key, task, part, program, code), _hint(key), choices)
 
 
-def _formula(key: Key, task: Task, part: Part, program: Program, code: str) -> str:
+def _formula(key: Key, task: Task, part: Part, constants: Values, story: str) -> str:
     if key.query is None:
         return ""
-    if key.text:
-        # The text replaces the formula, unless it leaves out a number that was drawn for it.
-        names = tree.names_in(task.ask.question) if isinstance(task.ask, tree.Query) else []
-        drawn = [program.constants[name.text] for name in names if name.text in plain_constants(program)]
-        told = " ".join([key.text, *(text.text for text in part.texts)])
-        if all(spell(value, code) in told for value in drawn) or any(
-            f"{{{name.text}" in told for name in names
-        ):
-            return ""
-    formula = " ".join(key.query.text.split())
-    if isinstance(key.query.question, Posterior) and not formula.lower().startswith("p("):
-        formula = f"P({formula})"
     observed = [
-        with_values(piece, plain_constants(program))
+        piece
         for node in part.declarations
         if isinstance(node, tree.Observe) and node.span.start < task.span.start
         for piece in node.evidence
     ]
-    if observed:
-        return _("{question}, having observed {evidence}").format(
-            question=formula, evidence=", ".join(observed)
-        )
-    return formula
+    if key.text:
+        # The text replaces the formula, unless it leaves out a number of an event, as the k of `D >= k`.
+        nodes = tree.walk((task.ask, *observed))
+        names = {name.text for n in nodes if isinstance(n, tree.Compare) for name in tree.names_in(n)}
+        needed = tuple((abs(constants[name]),) for name in names if name in constants)
+        if stated_in(f"{story}\n{key.text}", [Given("", numbers=needed)]):
+            return ""
+    formula = " ".join(key.query.text.split())
+    if isinstance(task.ask, tree.Query) and (typed := task.ask.question.span.text) in constants:
+        formula = typed  # its value is the key
+    elif isinstance(key.query.question, Posterior) and not formula.lower().startswith("p("):
+        formula = f"P({formula})"
+    if not observed:
+        return formula
+    evidence = ", ".join(with_values(piece, constants) for piece in observed)
+    return _("{question}, having observed {evidence}").format(question=formula, evidence=evidence)
 
 
 def _hint(key: Key) -> str:

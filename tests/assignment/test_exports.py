@@ -77,6 +77,13 @@ def test_each_moodle_variant_has_the_key_to_its_own_text(radar):
         assert as_moodle_marks(question, p * h + (1 - p) * 0.07)[0] == 100
 
 
+def test_a_moodle_question_does_not_lean_on_another(desk):
+    text = (
+        'P(M) = 0.37; question { text "M has chance 0.37."; ask P(M) }; question { text "Not?"; ask P(~M) }'
+    )
+    assert "0.37" in bank(desk, text)[0][1].findtext("questiontext/text")
+
+
 def test_signs_that_cloze_uses_stay_text(desk):
     text = """problem p { var X <a, b, c>; prior X <0.2, 0.3, 0.5>
       question { text "]]> {{1:NM:=5}} <b>"; ask P(X=a); mistake 0.7 "P(~A) {a, b} #1 <i> \\\\" }

@@ -57,8 +57,9 @@ def test_the_nearest_tolerance_wins(option, last):
     ],
 )
 def test_texts_get_exact_numbers(language, expected):
-    text = 'param p in {0.025}; P(M) = p; question { ask P(M); text "{p}, {p%}, {1 - p}, {p/3}, {{p}}, {a, b}, {6}" }'
-    assert load(f"language {language}; {text}").paper().keys[0].text == expected
+    wording = "{p}, {p%}, {1 - p}, {p/3}, {{p}}, {a, b}, {6}"
+    text = f'language {language}; param p in {{0.025}}; question {{ ask p; text "{wording}" }}'
+    assert load(text).paper().keys[0].text == expected
 
 
 def test_the_first_values_that_work_are_the_default():

@@ -156,6 +156,7 @@ def test_ids_and_names_stay_text(radar):
             [],
         ),
         ("data d { W, C\n1, a\n0, b\n1, b }\nnaive_bayes C from d; query P(C=b)", ["1 a 0 b 1 b"], ["2/3"]),
+        ('let key = 0.3 * 0.7; query key; question { text "And?"; ask 2 * key }', ["And?"], ["0.21"]),
         ('P(M) = 0.37; question { text "Model it."; ask model }', [], ["0.37"]),
         (
             'var D <1..6>; prior D uniform; let k = 5; question { text "At least k?"; ask P(D >= k) }',
@@ -190,6 +191,7 @@ def test_any_model_can_be_handed_out(desk, path):
         ("42", "Someone", "", None),  # a participant number that only looks like an id
         ("42", "Ani Contoh", "0042", "0042"),
         ("731", "Ani Contoh", "42", None),  # a classmate's id
+        ("900", "Ani Contoh", "", None),  # the row and the name disagree
         ("731", "Twin Contoh", "", None),
         ("731", "Twin Contoh", "8", "8"),
     ],

@@ -64,7 +64,9 @@ def _results(student: Student, show_marks: bool) -> dict[str, Any]:
     else:
         lines.append(_("Marks and worked solutions appear after the deadline."))
     keys = student.paper.keys if student.paper else []
-    solutions = "\n\n".join(filter(None, map(_solution, keys)))
+    # A note can give the key away, as "this is its complement" does, so it waits even if marks do not.
+    notes = [f"{mark.label}: {mark.note}" for mark in student.marks if show_marks and mark.note]
+    solutions = "\n\n".join(filter(None, [*notes, *map(_solution, keys)]))
     if solutions:
         tests.append({"name": _("Solutions"), "status": "passed", "output": solutions, "visibility": _LATER})
     return {

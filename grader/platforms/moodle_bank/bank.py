@@ -45,7 +45,7 @@ def question_bank(
     categories: dict[tuple[int, str], list[Element]] = {}
     written = set()
     for draw in draws:
-        wording = wording_of(assignment, draw, showing)
+        wording = wording_of(assignment, draw, showing, apart=True)
         diagnostics += wording.diagnostics
         for section in wording.sections:
             if section.problem in written:
