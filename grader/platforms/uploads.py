@@ -58,11 +58,13 @@ class Upload:
                 by_number[number].append(place)
                 for id in {id.casefold() for id in ids if id != number or ids.count(id) > 1}:
                     by_id[id].append(place)
+        # Student 42 is not participant 42, unless the whole class goes by the platform's numbers.
+        numbered = not any(by_id[student.submission.id.casefold()] for student in report.students)
         places = []
         for student in report.students:
             who = student.submission
             # An id typed inside a download could be a classmate's, so there only the number counts.
-            found = by_number[who.id] if who.from_platform else by_id[who.id.casefold()] or by_number[who.id]
+            found = by_number[who.id] if who.from_platform or numbered else by_id[who.id.casefold()]
             places.append(found[0] if len(found) == 1 else None)
         claims = Counter(places)
         pairs = list(zip(places, report.students, strict=True))

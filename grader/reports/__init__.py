@@ -44,7 +44,7 @@ def write_results(
         yield "results.json", f"{json.dumps(results_json(report))}\n".encode()
         yield from (extra or {}).items()
         for done, (stem, page) in enumerate(zip(stems, feedback_pages(report, solutions), strict=True), 1):
-            yield f"feedback/{stem}.html", page.encode(errors="replace")
+            yield f"feedback/{stem}.html", page
             if progress:
                 progress(done, len(stems))
 

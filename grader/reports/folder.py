@@ -7,11 +7,14 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import shutil
+import stat
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache
 from itertools import count
 from pathlib import Path, PurePosixPath
 
@@ -52,57 +55,64 @@ def _replace(folder: Path, draft: Path, files: Iterable[tuple[str, bytes]]) -> l
     known: Digests = defaultdict(list)
     for name, digests in before.items():
         known[name.casefold()] += digests
-
-    def ours(name: str, *also: str) -> bool:
-        path = folder / name
-        return (
-            path.is_file()
-            and not path.is_symlink()
-            and _digest(path.read_bytes()) in (*also, *known[name.casefold()])
-        )
-
+    on_disk = _digester(folder)
     after: Digests = {}
     written, warnings = [], []
     for wanted, content in files:
         digest = _digest(content)
-        name = next(
-            name
-            for name in _names(wanted)
-            if not _exists(folder / name) or ours(name, digest) or digest in before.get(name, ())
-        )
+        for name in _names(wanted):
+            if on_disk(name) in (None, digest, *known[name.casefold()]):
+                _write_draft(f"{draft}/new/{name}", content)
+                written.append(name)
+                break
+            if digest in before.get(name, ()):  # it is an edit of this very content
+                break
         after[name] = [digest]
         if name != wanted:
             after |= {wanted: before[wanted]} if wanted in before else {}
             message = _("this file was edited or added by someone, so it was kept; the new one is {name}")
+            place = str(folder / wanted)
             warnings.append(
-                Diagnostic(
-                    "kept-file", message.format(name=name), severity="warning", file=str(folder / wanted)
-                )
+                Diagnostic("kept-file", message.format(name=name), severity="warning", file=place)
             )
-        if not _exists(folder / name) or ours(name, digest):  # else it is an edit of this very content
-            written.append(name)
-            if not (parent := (draft / "new" / name).parent).is_dir():
-                parent.mkdir(parents=True)
-            (draft / "new" / name).write_bytes(content)
-    # Checked only now, as someone may have saved a file while the pages were being made.
-    old = [name for name in dict.fromkeys([*before, *written]) if ours(name, *after.get(name, ()))]
-    write_file(
-        folder / _RECORD,
-        json.dumps({name: before.get(name, []) + after.get(name, []) for name in before | after}),
-    )
+    either = {name: before.get(name, []) + after.get(name, []) for name in before | after}
+    # Looked at again, as someone may have saved a file while the pages were being made.
+    old = [name for name, digests in either.items() if on_disk(name) in digests]
+    write_file(folder / _RECORD, json.dumps(either))
     _move(_moves(folder, draft, old, written))
     write_file(folder / _RECORD, json.dumps(after, indent=0))
     return warnings
 
 
+def _digester(folder: Path) -> Callable[[str], str | None]:
+    """The digest of a file by its name: None if there is none, and empty for a folder or link."""
+
+    @cache
+    def read(name: str, *_version: int) -> str:
+        return _digest((folder / name).read_bytes())
+
+    def on_disk(name: str) -> str | None:
+        try:
+            status = os.lstat(f"{folder}/{name}")
+        except FileNotFoundError:
+            return None
+        return read(name, status.st_mtime_ns, status.st_size) if stat.S_ISREG(status.st_mode) else ""
+
+    return on_disk
+
+
+def _write_draft(path: str, content: bytes) -> None:
+    if not os.path.isdir(parent := os.path.dirname(path)):
+        os.makedirs(parent)
+    with open(path, "wb") as stream:
+        stream.write(content)
+
+
 def _moves(folder: Path, draft: Path, old: list[str], new: list[str]) -> list[tuple[Path, Path]]:
     """A subfolder that holds only our files moves in one step, which keeps the change short."""
-    old = list(
-        {name.casefold() if (folder / name.swapcase()).exists() else name: name for name in old}.values()
-    )
     for inner in {name.partition("/")[0] for name in new if "/" in name}:
         place = folder / inner
-        present = {f"{inner}/{path.name}" for path in place.iterdir()} if place.exists() else set()
+        present = {f"{inner}/{name}" for name in os.listdir(place)} if place.exists() else set()
         if not place.is_symlink() and present <= set(old):
             old = [name for name in old if name not in present] + [inner] * place.exists()
             new = [name for name in new if not name.startswith(f"{inner}/")] + [inner]
@@ -114,7 +124,9 @@ def _move(moves: list[tuple[Path, Path]]) -> None:
     begun = []
     try:
         for source, target in moves:
-            if _exists(target):
+            if not os.path.lexists(source):  # where case doesn't count, it has left under its other name
+                continue
+            if os.path.lexists(target):
                 raise FileExistsError(
                     0, _("it was changed while the results were being written"), str(target)
                 )
@@ -122,7 +134,7 @@ def _move(moves: list[tuple[Path, Path]]) -> None:
             source.rename(target)
     except BaseException:  # Ctrl-C too
         for source, target in reversed(begun):
-            if not _exists(source):
+            if not os.path.lexists(source):
                 target.rename(source)
         raise
 
@@ -133,10 +145,6 @@ def _names(wanted: str) -> Iterable[str]:
     path = PurePosixPath(wanted)
     for number in count(1):
         yield str(path.with_stem(f"{path.stem} (new{f' {number}' if number > 1 else ''})"))
-
-
-def _exists(path: Path) -> bool:
-    return path.exists() or path.is_symlink()
 
 
 def _digest(content: bytes) -> str:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from html import escape
+from itertools import chain
 
 from jinja2 import Template
 from markupsafe import Markup
 
 from grader import mistakes
-from grader.keys import Key
+from grader.keys import Key, Paper
 from grader.marks import Mark, Report
 from grader.reports import summary
 from grader.reports.wording import brief, note_for_student, shown, status_name
@@ -19,7 +21,9 @@ from ppl.i18n import language
 from ppl.render.html import fragment
 from ppl.render.pages import environment
 
-_LISTED = 2000  # rows of one list in the report; the sheets have them all
+_CACHED = 4096
+_SLOT = Markup("<!--slot-->")  # no text can spell it, since all text is escaped
+_LISTED = 1000  # rows of one list in the report; the sheets have them all
 _TONES = {"correct": "good", "partial": "warn", "wrong": "bad", "blank": "plain", "review": "open"}
 
 
@@ -35,40 +39,54 @@ def report_page(report: Report, stems: Sequence[str]) -> str:
     )
 
 
-def feedback_pages(report: Report, solutions: bool) -> Iterator[str]:
-    """One for each student, in the language of the assignment."""
+def feedback_pages(report: Report, solutions: bool) -> Iterator[bytes]:
+    """One for each student, in the language of the assignment.
+
+    Students with one paper share a frame, and those with one mark share its card, so a page is only joined.
+    """
     page, question = _template("feedback.html"), _template("question.html")
     # Bounded, since with variants there can be as many keys as students.
-    solution = lru_cache(4096)(_solution)
+    solution = lru_cache(_CACHED)(_solution)
 
-    @lru_cache(4096)
-    def card(key: Key | None, mark: Mark) -> Markup:
-        return Markup(
-            question.render(
-                key=key,
-                mark=mark,
-                note=note_for_student(mark, solutions),
-                mistakes=list(map(mistakes.title, mark.mistakes)) if solutions else [],
-                solutions=solutions,
-                solution=solution(key) if key and solutions else "",
-            )
+    @lru_cache(_CACHED)
+    def card(key: Key | None, mark: Mark) -> bytes:
+        return question.render(
+            key=key,
+            mark=mark._replace(private_note=""),
+            note=note_for_student(mark, solutions),
+            mistakes=list(map(mistakes.title, mark.mistakes)) if solutions else [],
+            solutions=solutions,
+            solution=solution(key) if key and solutions else "",
+        ).encode(errors="replace")
+
+    @lru_cache(_CACHED // 8)
+    def frame(paper: Paper | None, waiting: bool) -> list[bytes]:
+        problems = (paper or report.paper).problems
+        text = page.render(
+            title=report.paper.title,
+            paper=paper,
+            problems=problems,
+            waiting=waiting,
+            solutions=solutions,
+            slot=_SLOT,
         )
+        return text.encode(errors="replace").split(_SLOT.encode())
 
     for student in report.students:
+        who, paper, marks = student.submission, student.paper, student.marks
         with language(report.paper.language):
-            marks = {mark.label: mark._replace(private_note="") for mark in student.marks}
-            # Without the student's own paper there are no numbers to show.
-            sections = [
-                (
-                    problem if student.paper else None,
-                    [card(key if student.paper else None, marks[key.label]) for key in problem.keys],
-                )
-                for problem in (student.paper or report.paper).problems
-            ]
-            text = page.render(
-                title=report.paper.title, student=student, sections=sections, solutions=solutions
+            own = (
+                who.id,
+                " · ".join(filter(None, (who.name, who.id))),
+                shown(student.score),
+                shown(student.max_score),
             )
-        yield text
+            slots = [escape(text).encode(errors="replace") for text in own]
+            # Without the student's own paper there are no numbers to show.
+            keys = (key for problem in (paper or report.paper).problems for key in problem.keys)
+            slots += [card(key if paper else None, marks[key.number - 1]) for key in keys]
+            pieces = frame(paper, any(mark.status == "review" for mark in marks))
+        yield b"".join(chain.from_iterable(zip(pieces, [*slots, b""], strict=True)))
 
 
 def _solution(key: Key) -> Markup:

@@ -66,9 +66,8 @@ def questions(report: Report) -> list[Question]:
 
 def _question(key: Key, marks: Sequence[Mark]) -> Question:
     statuses: Counter[str] = Counter(mark.status for mark in marks)
-    earned = sum(
-        float(mark.score) / float(key.points) if key.points else mark.status == "correct" for mark in marks
-    )
+    scored = sum(mark.score.numerator / mark.score.denominator for mark in marks)
+    earned = scored / float(key.points) if key.points else statuses["correct"]
     named = Counter(id for mark in marks for id in mark.mistakes).most_common(3)
     titled = [(mistakes.title(id), count) for id, count in named]
     return Question(key, statuses, earned / max(len(marks), 1), titled, _agreement(key, marks))
@@ -77,9 +76,13 @@ def _question(key: Key, marks: Sequence[Mark]) -> Question:
 def _agreement(key: Key, marks: Sequence[Mark]) -> str:
     """When most of those who answered give one wrong answer, the fault may be in the question."""
     answered = [mark for mark in marks if mark.status in ("correct", "partial", "wrong")]
-    wrong = Counter((mark.given, mark.value) for mark in answered if mark.status != "correct")
+    wrong = [mark for mark in answered if mark.status != "correct"]
+    if 2 * len(wrong) <= len(answered):
+        return ""
+    values = {mark.given: mark.value for mark in wrong}
     alike: dict[str, Counter[str]] = defaultdict(Counter)
-    for (given, value), count in wrong.items():
+    for given, count in Counter(mark.given for mark in wrong).items():
+        value = values[given]
         alike["".join(given.casefold().split()) if value is None else format_number(value, 3)][given] += count
     commonest = max(alike.values(), key=Counter.total, default=Counter())
     if commonest.total() < _AGREEING or 2 * commonest.total() <= len(answered):

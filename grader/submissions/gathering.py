@@ -6,7 +6,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from os.path import commonprefix
 
 from grader.marks import Submission
 from grader.submissions.documents import Unreadable, suffix_of
@@ -87,8 +86,10 @@ class Gatherer:
         return False
 
     def _is_assignment(self, file: File) -> bool:
+        """A copy of it, or an earlier draft. A student's file may have its name too, but then has an id."""
         spans = (key.span for key in self.labels.keys if key.span)
-        return any(re.split(r"[/\\]", span.source.name)[-1] == file.name for span in spans)
+        named = any(re.split(r"[/\\]", span.source.name)[-1] == file.name for span in spans)
+        return named and not inner_ids(read_parts([file], self.labels, self.sandbox))
 
     def _is_handout(self, group: list[File], level: int) -> bool:
         """One student may hand their sheet back, but not those of several."""
@@ -122,8 +123,9 @@ class Gatherer:
             group = unzip(group[0], limits.ARCHIVE_BYTES if alone else limits.FILE_BYTES)
         inside = _names_at(group, level + 1)
         name = stem(path[-1]) if not inside or suffix_of(path[-1]) == ".zip" else path[-1]
-        innermost = _names_at(group, len(commonprefix([file.path[:-1] for file in group]))) if inside else []
-        if inside and (_names_a_class(name, innermost) or (alone and _wraps(name, inside))):
+        if inside and (
+            _names_a_class(name, _innermost(group, level + 1)) or (alone and _wraps(name, inside))
+        ):
             self.gather(group, level + 1)
             return
         parts = read_parts(group, self.labels, self.sandbox)
@@ -166,6 +168,15 @@ class Gatherer:
 
 def _names_at(files: list[File], level: int) -> list[str]:
     return [group[0].path[level] for group in children([f for f in files if len(f.path) > level], level)]
+
+
+def _innermost(files: list[File], level: int) -> list[str]:
+    """The names at the first level that has more than a single folder."""
+    while len({file.path[level] for file in files}) == 1 and all(
+        len(file.path) > level + 1 for file in files
+    ):
+        level += 1
+    return _names_at(files, level)
 
 
 def _holds_results(files: list[File], level: int) -> bool:

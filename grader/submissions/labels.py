@@ -29,7 +29,7 @@ class Label(NamedTuple):
     name: str  # as typed
     rest: str
     style: str  # for a bare number, which may also count a step of working: its indent and punctuation
-    faint: bool = False  # a word or number with only a space after it
+    faint: bool = False  # a word or number with only a space after it, or `3 =`
 
 
 class Labels:
@@ -42,7 +42,7 @@ class Labels:
         self._by_digits = {_number(match): key for match, key in numbered if match}
         names = "|".join(map(re.escape, sorted(self._by_name, key=len, reverse=True)))
         self._own = re.compile(rf"(?:{_WORD})??({names})(?![^\W_])", re.I)
-        self.further = re.compile(rf"(?<=[\s,;])(?:{names})(?= ?[:=])", re.I)
+        self.further = re.compile(rf"(?<=[\s,;])(?:(?:{names})(?= ?[:=])|\d{{1,3}}(?=\) ))", re.I)
         self._questions = {key: _repeated(key.text) for key in self.keys}
         self._stories = [_repeated(text) for text in (paper.text, *(p.text for p in paper.problems))]
         self._titles = {_letters(p.title): p.keys for p in paper.problems if _is_heading(p.title, p.keys)}
@@ -73,7 +73,7 @@ class Labels:
             if sum_or_ratio or opening[2] or not rest + closing["sign"]:
                 return None
         style = f"{opening[1]}{opening[2]}n{closing['mark'] or closing['sign']}" if bare else ""
-        faint = not closed and (bare or not any(map(str.isdigit, match[0])))
+        faint = style.endswith("=") or (not closed and (bare or not any(map(str.isdigit, match[0]))))
         return Label(keys, match[0], rest.rstrip(" |"), style, faint)
 
     def of_heading(self, cell: str) -> tuple[Key, ...]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from itertools import islice
 from typing import NamedTuple
 
 from grader.keys import Key
@@ -155,10 +156,14 @@ def _steps(following: list[Label], above: Label) -> list[Label]:
 def _along_line(label: Label, labels: Labels, named: set[Key]) -> list[Label]:
     """`q1: 0.04, q2: 0.24` holds two labels. In `q2: 0.0095 / q1 = 0.24` the second is only working."""
     parts, line, start = [label], label.rest, 0
-    for match in labels.further.finditer(line):
+    for match in islice(labels.further.finditer(line), 2 * len(labels.keys)):
         before = line[max(start, match.start() - 40) : match.start()].rstrip()
         further = labels.at_start(line[match.start() : match.end() + 2])
-        if further and not named.intersection(further.keys) and re.search(r"[\w%>)\]},;.]$", before):
+        if not further or not further.keys or named.intersection(further.keys):
+            continue
+        if further.style and line.count("(", start, match.start()) > line.count(")", start, match.start()):
+            continue
+        if re.search(r"[\w%>)\]},;.]$", before):
             parts[-1] = parts[-1]._replace(rest=line[start : match.start()].rstrip(" ,;"))
             start = match.end() + 2 - len(further.rest)
             parts.append(further._replace(rest=line[start:]))

@@ -13,8 +13,9 @@ CLASS = {
 def graded(tmp_path_factory):
     def grade(files=CLASS, overrides=None):
         folder = write(tmp_path_factory.mktemp("course"), {"tugas.ppl": ASSIGNMENT, "o.csv": overrides or ""})
-        return grader.grade(
+        report = grader.grade(
             folder / "tugas.ppl", write(folder / "in", files), overrides=overrides and folder / "o.csv"
         )
+        return report._replace(students=tuple(sorted(report.students, key=lambda s: s.submission.id)))
 
     return grade

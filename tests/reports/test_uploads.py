@@ -13,7 +13,10 @@ MOODLE = {
     "Dedi_999_assignsubmission_file/a.txt": f"NIM: 0044\n{RIGHT}",
 }
 ENGLISH = "Identifier,Full name,ID number,Marker,Grade,Maximum grade,Last modified (grade),Feedback comments"
-INDONESIAN = "Tanda pengenal,Nama lengkap,Nomor ID,Nilai,Nilai,Nilai maksimum,Terakhir diubah (nilai),Komentar umpan balik"
+INDONESIAN = (
+    "Tanda pengenal,Nama lengkap,Nomor ID,Nilai,Nilai,Nilai maksimum,"
+    "Terakhir diubah (nilai),Komentar umpan balik"
+)
 GRADEBOOK = """Student,ID,SIS User ID,SIS Login ID,Section,Kuis (5511),Tugas 11 (5512),Current Score
     Points Possible,,,,,5,10.00,(read only)
 "Contoh, Ani",4021,0042,ani,A,4,,80
@@ -62,3 +65,9 @@ def test_the_column_is_never_guessed(graded, tmp_path):
 def test_another_kind_of_sheet_is_refused(graded, tmp_path):
     with pytest.raises(Error, match="not a Moodle"):
         fill_worksheet(graded(), write(tmp_path, {"g.csv": GRADEBOOK}) / "g.csv")
+
+
+def test_a_student_id_is_not_taken_for_a_participant_number(graded, tmp_path):
+    text = f"{ENGLISH}\nParticipant 7,Ani,0042,,,4,-,\nParticipant 42,Cici,0099,,,4,-,"
+    content, _told = fill_worksheet(graded(), write(tmp_path, {"w.csv": text}) / "w.csv")
+    assert [row[4] for row in rows(content)[1:]] == ["1", ""]

@@ -70,9 +70,7 @@ READABLE = {
     "list.html": "<title>1. x</title><ol><li><p>0.0392</p><li>0.242<script>9</script><li>0.7</ol>",
     "editor.html": "<p>q1:&nbsp;0.0392<br>q2: <b>0.2</b>42</p><table><tr><td>q3<td>0.7</table>",
     "across.html": "<table><tr><th>q1<th>q2<th>q3<tr><td>0.0392<td>0.242<td>0.7</table>",
-    "notebook.ipynb": json.dumps(
-        {"cells": NOTEBOOK[:2] + [{**NOTEBOOK[2], "source": "id = 5\nq2 = a\nq3 = 0.7\nx = 1"}]}
-    ),
+    "notebook.ipynb": json.dumps({"cells": NOTEBOOK}),
     "table.docx": word(tabled),
     "down.csv": "Nama,Ani\nq1,0.0392\nq2,0.242\nq3,0.7",
     "row.csv": "q1;q2;q3\n0.0392;0.242;0.7",

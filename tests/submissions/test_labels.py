@@ -56,6 +56,8 @@ def test_spellings_mix_in_any_order(spellings, order):
         "q1 / 2",
         "3.5%",
         "1:3",
+        "3 = 0.24",
+        "(1, 3) x",
         "(1 - 0.7)",
     ],
 )
@@ -79,11 +81,14 @@ def test_a_step_that_could_be_the_next_question_is_doubted():
 @pytest.mark.parametrize(
     "text",
     [
+        "1) 0.0392  2) 0.242  3) 0.7",
         "q1: 0.0392, q2: 0.242; q3 = 0.7",
         "# q1: like 0.5\nq1: 0.0392  # easy\n# 2. Give one number.\nq2:\n# hint\n0.242\n---\nq3: 0.7\nNIM: 7",
-        "1. Berapa peluang alarm berbunyi? 0.0392\n2. Alarm berbunyi 4 kali. Berapa\npeluang ada musuh? (2 poin)\n0.242\n"
+        "1. Berapa peluang alarm berbunyi? 0.0392\n"
+        "2. Alarm berbunyi 4 kali. Berapa\npeluang ada musuh? (2 poin)\n0.242\n"
         "2. Lempar koin\nSebuah koin muncul gambar dengan peluang 0,4.\n3. 0.7",
-        "q1 Diketahui P(M) = 0.01\nJawab: 0.0392\nq2\nAnswer:\n0.242\nSebuah koin muncul gambar dengan peluang 0.3.\nq3 0.7",
+        "q1 Diketahui P(M) = 0.01\nJawab: 0.0392\nq2\nAnswer:\n0.242\n"
+        "Sebuah koin muncul gambar dengan peluang 0.3.\nq3 0.7",
     ],
 )
 def test_only_the_answer_is_kept(text):
