@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -38,6 +39,7 @@ def read_parts(files: Sequence[File], labels: Labels, sandbox: Sandbox) -> list[
     waiting = list(files)
     parts: list[Part] = []
     room = limits.FILE_BYTES
+    deadline = time.monotonic() + 2 * limits.SUBMISSION_SECONDS  # or many slow files would hold up the class
     while waiting:
         file = waiting.pop(0)
         room -= file.size if file.size <= limits.SUBMISSION_BYTES else 0
@@ -46,7 +48,11 @@ def read_parts(files: Sequence[File], labels: Labels, sandbox: Sandbox) -> list[
             return [
                 Part(files[0].path, Written({}), problem=too_large(limits.FILE_BYTES) if room < 0 else many)
             ]
-        if file.is_zip:
+        if time.monotonic() > deadline:
+            parts.append(
+                Part(file.path, Written({}), problem=_("The files before it took too long to read."))
+            )
+        elif file.is_zip:
             waiting += unzip(file, limits.SUBMISSION_BYTES)
         else:
             parts.append(_read(file, labels, sandbox))
@@ -123,7 +129,7 @@ def join(parts: Sequence[Part], id: str, origin: str) -> Submission:
 
 def rivals(parts: Sequence[Part]) -> list[str]:
     """The names of the files that answer the question that most of them answer."""
-    names = defaultdict(list)
+    names: dict[str, list[str]] = defaultdict(list)
     for part in parts:
         for label, given in part.written.answers.items():
             names[label] += [part.path[-1]] * bool(given.texts)
