@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
@@ -19,6 +19,7 @@ from ppl.model.notation import spell_event, spell_evidence
 from ppl.model.questions import Posterior, Probability, Score
 
 Numbers = tuple[Fraction, ...]
+Detail = Numbers | Callable[[], str]  # a number for each entry, or text that is spelled only if it is shown
 Chance = Posterior | Probability | Score
 
 _BOUNDED = Options(max_work=limits.DIAGNOSIS_WORK)
@@ -28,14 +29,13 @@ _NOISE = 10**9  # floats that differ by less than one part in this many are the 
 class Mistake(NamedTuple):
     """What one mistake gives for each entry of the answer.
 
-    `message` is not yet translated. Its fields are `value`, those of `Asked.notation`, and `details`,
-    where a tuple has a number for each entry.
+    `message` is not yet translated. Its fields are `value`, those of `Asked.notation`, and `details`.
     """
 
     id: str
     values: Numbers
     message: str
-    details: Mapping[str, str | Numbers] | None = None
+    details: Mapping[str, Detail] | None = None
     context: Evidence | None = None  # the part of the evidence that the student kept as given
     credit: Fraction = Fraction(0)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from grader.mistakes.asked import Asked, Mistake, Numbers, events_of, numbers, plain, together, variables_in
@@ -149,7 +149,7 @@ def denominator(asked: Asked) -> Iterator[Mistake]:
     for terms in _by_bayes(_posteriors(asked)):
         events, places, _variables = terms.hypotheses
         for total, bare in _totals(terms.priors, terms.likelihoods, terms.total, places[0]):
-            details = {"terms": _spell_some(asked, events, bare)}
+            details = {"terms": partial(_spell_some, asked, events, bare)}
             yield Mistake("denominator", terms.asked(terms.joints, total), message, details, terms.context)
 
 
@@ -169,7 +169,7 @@ def total_probability(asked: Asked) -> Iterator[Mistake]:
     message = N_("{value} is a total {asked} in which the prior is missing for {terms}.")
     for total, bare in _totals(priors, likelihoods, asked.values[0], 0):
         if total < 1:
-            details = {"terms": _spell_some(asked, events_of(network, parents), bare)}
+            details = {"terms": partial(_spell_some, asked, events_of(network, parents), bare)}
             yield Mistake("denominator", (total,), message, details)
 
 

@@ -98,7 +98,7 @@ def explain(key: Key, mistake: Mistake, place: int) -> str:
     if mistake.id == OWN or not asked:
         return mistake.message
     details = {
-        name: detail if isinstance(detail, str) else format_number(detail[place])
+        name: detail() if callable(detail) else format_number(detail[place])
         for name, detail in {"value": mistake.values, **(mistake.details or {})}.items()
     }
     return _(mistake.message).format(**asked.notation(place, mistake.context), **details)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sized
 from fractions import Fraction
+from functools import partial
 
-from grader.mistakes.asked import Asked, Mistake, Numbers, numbers
+from grader.mistakes.asked import Asked, Detail, Mistake, numbers
 from grader.mistakes.bayes import chances, readings
 from ppl import limits
 from ppl.i18n import N_
@@ -27,7 +28,7 @@ def dropped_evidence(asked: Asked) -> Iterator[Mistake]:
         else:
             terms = readings(asked)[0]
             values = terms.asked(chances(asked, terms.hypotheses, *rest))
-        yield Mistake("dropped-evidence", values, message, {"piece": asked.spell(piece)})
+        yield Mistake("dropped-evidence", values, message, {"piece": partial(asked.spell, piece)})
 
 
 def multiplied_events(asked: Asked) -> Iterator[Mistake]:
@@ -96,5 +97,5 @@ def unweighted_joint(asked: Asked) -> Iterator[Mistake]:
     roots = [part for part in parts if not any(network.parents[v] for v in variables_of(part))]
     if len(roots) == 1 and (weight := numbers(network, Probability(roots[0], asked.fixed))[0]):
         message = N_("{value} comes from the likelihoods alone: the prior P({root}) = {weight} was left out.")
-        details: dict[str, str | Numbers] = {"root": asked.spell(roots[0]), "weight": (weight,)}
+        details: dict[str, Detail] = {"root": partial(asked.spell, roots[0]), "weight": (weight,)}
         yield Mistake("base-rate", (asked.values[0] / weight,), message, details)
