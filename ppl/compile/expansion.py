@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -11,9 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from ppl import limits
 from ppl.compile.constants import Constants, integers, length
-from ppl.compile.report import Report, error, past_limit
+from ppl.compile.report import AlreadyReported, Budget, Report, error, past_limit
 from ppl.compile.scope import Scope, unlabelled
-from ppl.diagnostics import Diagnostic, Span
+from ppl.diagnostics import Diagnostic, ModelError, QueryError, Span
 from ppl.files import read_source
 from ppl.i18n import _, current_language
 from ppl.model.names import suggestion
@@ -53,6 +54,7 @@ class Expansion:
         self.files: dict[Path, None] = {}
         self._importing: list[Path] = []
         self._loops = 0
+        self._refused = False
 
     def add(self, statements: Sequence[tree.Statement], scope: Scope) -> None:
         lets = []
@@ -77,9 +79,11 @@ class Expansion:
                 self.steps.append((statement, scope))
 
     def _refuse(self, statement: tree.Statement, scope: Scope) -> None:
-        word = statement.span.text.split()[0]
-        message = _("{word} belongs in an assignment, and can't stand here").format(word=word)
-        self.report.add(Diagnostic("assignment-statement", message, statement.span))
+        if not self._refused:
+            word = re.findall(r"\w+", statement.span.text[:20])[0]
+            message = _("{word} belongs in an assignment, and can't stand here").format(word=word)
+            self.report.add(Diagnostic("assignment-statement", message, statement.span))
+        self._refused = True
         if isinstance(statement, tree.Param):
             scope.constants.doubtful.add(statement.name.text)
         scope.vocabulary.incomplete |= isinstance(statement, tree.Problem)
@@ -100,6 +104,8 @@ class Expansion:
         own = [part.values if isinstance(part, tree.For) else part for part in loop.body]
         size = sum(part.span.end - part.span.start for part in own)
         scope.budget.spend(loop.values.span, turns * size, turns * max(len(own), 1))
+        if not self._loops:
+            Budget().spend(loop.values.span, 0, _fewest_statements(loop, scope.constants))
         if self._loops >= limits.NESTING:  # through imports, for one file's nesting is checked as it is read
             raise past_limit(_("this is nested more than {limit} levels deep"), limits.NESTING, loop.span)
         self._loops += 1
@@ -141,6 +147,19 @@ class Expansion:
             self.add(statements, scope._replace(constants=Constants({}), folder=path.parent))
         finally:
             self._importing.pop()
+
+
+def _fewest_statements(loop: tree.For, constants: Constants) -> int:
+    """Counted without running anything, so that nested loops far past the limit are refused at once."""
+    bounds = loop.values
+    if not isinstance(bounds, tree.Range):
+        return 0
+    try:
+        turns = length(integers(bounds, constants))
+    except (ModelError, QueryError, AlreadyReported):  # it depends on an outer counter
+        return 0
+    inner = sum(_fewest_statements(part, constants) for part in loop.body if isinstance(part, tree.For))
+    return turns * max(len(loop.body) + inner, 1)
 
 
 def locate(name: tree.Name, scope: Scope) -> Path:

@@ -66,6 +66,7 @@ class Learning:
         for plan, scope in self.plans:
             if not self.draft.report.attempt(plan.statement.span, self._count, plan, scope):
                 self.draft.excused.update(stem_of(family[-1]) for family in plan.families)
+                scope.vocabulary.doubtful.update(map(stem_of, plan.features))
 
     def _read(self, statement: tree.Data, scope: Scope) -> None:
         name, span = full_name(statement.name, scope.constants), statement.name.span
@@ -141,7 +142,7 @@ class Learning:
             scope.budget.spend(statement.span, len(data.columns[column]))
             self._declare_column(column, data, statement, scope)
         features = {column: role for column, role in roles.items() if role in ("gaussian", "words")}
-        scope.vocabulary.doubtful.update(map(stem_of, features))  # until they are counted
+        scope.vocabulary.feature_names += features
         population = bool(variance and is_word(variance.values[0], "population"))
         self.plans.append(
             (
@@ -214,7 +215,6 @@ class Learning:
             )
             learn = _gaussian if kind == "gaussian" else _words
             scope.vocabulary.features[column] = learn(column, index[parent], seen, plan, scope)
-            scope.vocabulary.doubtful.discard(stem_of(column))
 
 
 def _coded(data: Dataset, column: str, variable: Variable, scope: Scope) -> list[int | None]:

@@ -35,7 +35,7 @@ def build(steps: Sequence[Step], scope: Scope, draft: Draft, files: dict[Path, N
 
         learning = Learning(draft, files)
         learning.declare(of(tree.Data), of(tree.Learn))
-    _run(of(tree.Slide), {tree.Slide: slides.declare_child}, draft, _doubt)
+    _run(of(tree.Slide), {tree.Slide: slides.declare_children}, draft, _doubt)
     if not draft.variables and not draft.vocabulary.doubtful:
         declarations.declare_graph(of(tree.Edges), draft)
     declarations.define(draft)
@@ -109,7 +109,7 @@ def _excuse(statement: Any, draft: Draft) -> None:
         return
     named = {tree.Table: "children", tree.Grid: "variables", tree.Edges: "arrows"}.get(type(statement))
     subjects = getattr(statement, named) if named else statement.head.groups
-    declared = dict.fromkeys(map(stem_of, draft.vocabulary.index))
+    declared = draft.vocabulary.families
     for stem in {stem_of(name.text) for name in tree.names_in(subjects)}:
         meant = [stem] if stem in declared else get_close_matches(stem, list(declared)[:NAMES_SEARCHED])
         draft.excused.update(meant or [stem])

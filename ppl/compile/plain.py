@@ -25,12 +25,16 @@ _TINY = re.compile(r"e[-+]?[0-9]{3}")
 
 def declare_plain(statement: tree.PlainVar, scope: Scope, draft: Draft) -> bool:
     name, states, span = statement
-    distinct = len(set(states) - {""}) == len(states) <= limits.STATES
-    if not distinct or not name or name in draft.vocabulary.index or scope.constants.has(name):
+    if not name or not _distinct(states) or name in draft.vocabulary.index or scope.constants.has(name):
         return False
     start = span.source.text.index(name, span.start + len("var"))
     draft.declare(Variable(name, states), Span(span.source, start, start + len(name)))
     return True
+
+
+@lru_cache(maxsize=1024)
+def _distinct(states: tuple[str, ...]) -> bool:
+    return len(set(states) - {""}) == len(states) <= limits.STATES
 
 
 def plain_table(statement: tree.PlainTable, scope: Scope, draft: Draft) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -59,6 +60,7 @@ class Program:
     def _vocabulary(self) -> Vocabulary:
         vocabulary = Vocabulary(self.network.variables)
         vocabulary.features = {feature.name: feature for feature in self.network.features}
+        vocabulary.feature_names = list(vocabulary.features)
         for index, table in enumerate(self.network.tables):
             if isinstance(table, Definition) and isinstance(table.formula, Term):
                 vocabulary.terms[index] = table.formula
@@ -67,7 +69,8 @@ class Program:
     def query(self, text: str, label: str = "q1") -> Query:
         """Whatever may follow the word `query`, as if it stood at the end of the file."""
         try:
-            node = parse_query(Source("<query>", text))
+            # People paste the whole line. No question starts with a name and then another.
+            node = parse_query(Source("<query>", re.sub(r"(?i)^\s*query +(?!given\b)(?=[\w¬~])", "", text)))
         except ModelError as problem:
             raise QueryError(*problem.diagnostics) from None
         return self.query_of(node, label)
@@ -139,6 +142,7 @@ def _compile(
         raise LimitError(*report.diagnostics(), *limit.diagnostics) from None
     if report.error_count:
         raise ModelError(*report.diagnostics())
+    assert not report.skipped, "a statement was passed over for an error that was never reported"
     return Program(
         network, queries, report.diagnostics(), scope.constants.known(), tuple(expansion.files), observations
     )

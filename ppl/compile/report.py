@@ -48,6 +48,7 @@ class Report:
     def __init__(self) -> None:
         self._found: dict[object, Diagnostic] = {}
         self.error_count = 0
+        self.skipped = False
 
     def add(self, *diagnostics: Diagnostic) -> None:
         """A line in a loop is reported once."""
@@ -68,6 +69,7 @@ class Report:
         try:
             step(*arguments)
         except AlreadyReported:
+            self.skipped = True
             return False
         except Error as problem:
             if isinstance(problem, LimitError) or self.error_count >= limits.ERRORS:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ class Vocabulary:
         self.variables = list(variables)
         self.index = {variable.name: index for index, variable in enumerate(variables)}
         self.features: dict[str, Feature] = {}
+        self.feature_names: list[str] = []  # known before the features are counted
         self.terms: dict[int, Term] = {}  # of each `def` that is arithmetic
         self.pending: set[str] = set()  # each `def` whose states are not known yet
         self.spoilt: set[int] = set()  # declared with an error
@@ -59,9 +61,18 @@ class Vocabulary:
                 owners.setdefault(state.casefold(), []).append((family, position))
         return owners
 
+    @cached_property
+    def families(self) -> dict[str, list[str]]:
+        """The names by their stems. In a search for a misspelt name, one member stands for all."""
+        families: dict[str, list[str]] = {}
+        for name in self.index:
+            families.setdefault(stem_of(name), []).append(name)
+        return families
+
     def add(self, variable: Variable) -> int:
         index = self.index[variable.name] = len(self.variables)
         self.variables.append(variable)
+        self.__dict__.pop("families", None)
         if "_folded" in self.__dict__:
             self._folded.setdefault(variable.name.casefold(), []).append(index)
         return index
@@ -111,22 +122,20 @@ class Vocabulary:
         stem = stem_of(typed)
         if self.incomplete or stem in self.doubtful:
             return AlreadyReported()
-        if feature := match_name(typed, self.features):
+        if feature := match_name(typed, self.feature_names):
             message = _("{name} is a column of numbers or words, so it can only be evidence")
             advice = _("put it right of the bar with a value, as in {name}=…").format(
                 name=spell_name(feature)
             )
             return error("feature-as-variable", message.format(name=feature), span, advice)
-        # One member stands for each family, which keeps the search short.
-        families: dict[str, list[str]] = {}
-        for name in self.index:
-            families.setdefault(stem_of(name) if name.endswith("]") else name + " ", []).append(name)
-        names = [members[0] for members in families.values()][:NAMES_SEARCHED]
-        problem = unknown_variable(typed, [*names, *self.features], span)
-        if family := families.get(stem):
+        families = self.families
+        names = [members[0] for members in islice(families.values(), NAMES_SEARCHED)]
+        names += families.get(stem, [])[1:9]  # those that differ only in case
+        problem = unknown_variable(typed, [*names, *self.feature_names], span)
+        if (family := families.get(stem)) and family[0].endswith("]"):
             advice = _("the family runs from {first} to {last}").format(first=family[0], last=family[-1])
             return ModelError(problem._replace(help=advice))
-        if suggestion(typed, [*names, *self.features]):
+        if suggestion(typed, [*names, *self.feature_names]):
             return ModelError(problem)
         if or_state:
             states = {state: None for name in names for state in self.variables[self.index[name]].states[:50]}

@@ -31,9 +31,14 @@ class Line(NamedTuple):
     span: Span
 
 
-def declare_child(statement: tree.Slide, scope: Scope, draft: Draft) -> None:
+def declare_children(statement: tree.Slide, scope: Scope, draft: Draft) -> None:
+    for item in statement.head.groups[0] if statement.head.groups else ():
+        for node in item.operands if isinstance(item, tree.Logic) else [item]:
+            _declare(node, scope, draft)
+
+
+def _declare(node: tree.Expression, scope: Scope, draft: Draft) -> None:
     """A name left of the bar that nothing declares is a true-or-false variable."""
-    node = statement.head.groups[0][0] if statement.head.groups else None
     while isinstance(node, tree.Unary):
         node = node.operand
     may_be_state = True
@@ -43,7 +48,7 @@ def declare_child(statement: tree.Slide, scope: Scope, draft: Draft) -> None:
     if not isinstance(node, tree.Name):
         return
     for name in scope.names(node):
-        if vocabulary.match(name) is not None or name in vocabulary.features:
+        if vocabulary.match(name) is not None or name in vocabulary.feature_names:
             continue
         # T, for a test, is a usual name on slides.
         if may_be_state and name.lower() not in TRUTH_WORDS and vocabulary.owners(name, exact=False):

@@ -84,15 +84,15 @@ def _skip(page: Page, position: int, stop: int) -> int:
 
 def _recover(forms: Forms, keyword: str, page: Page, start: int, stop: int) -> int:
     """Where the next statement starts, past all that may belong to this broken one."""
-    starts = re.compile(rf"[ \n;]*(?:(?i:{'|'.join(forms)}) +[^ =:,]|[Pp]r? *\()")
+    starts = re.compile(rf"(?:(?i:{'|'.join(forms)}) +[^ =:,]|[Pp]r? *\()")
     position, loose = start, False
-    while found := re.compile(r"[\n;{(<,]").search(page, position, stop):
+    while found := re.compile(r"[\n;][ \n;]*|[{(<,]").search(page, position, stop):
         position = found.end()
         if found.start() in page.closers:
             position = min(page.closers[found.start()] + 1, stop)
         elif found[0] == "{" and keyword in ("for", "problem", "question", "assignment", "data"):
             break
-        elif found[0] not in "\n;":
+        elif found[0] in "{(<,":
             loose = True  # a list or table may run on, so only a keyword shows where it ends
         elif starts.match(page, position, stop) or not (loose or _BRACE.match(page, position)):
             return found.start()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
@@ -10,6 +11,7 @@ import pyparsing as pp
 
 from ppl.diagnostics import Diagnostic, ModelError, Span
 from ppl.i18n import N_, _
+from ppl.model.notation import RESERVED
 from ppl.syntax import tree
 from ppl.syntax.blocks import Form, block, data_rows, rows
 from ppl.syntax.commas import check_free_list
@@ -39,6 +41,7 @@ from ppl.syntax.expressions import (
     vector,
     word,
 )
+from ppl.syntax.page import Page
 
 FORMS: dict[str, Form] = {}
 
@@ -77,6 +80,12 @@ def _states() -> Element:
     return optional(pp.Opt(Token("[=:∈]|in ")) + vector)
 
 
+def _plain_keys(page: Page, start: int, end: int) -> tuple[tree.Entry, ...]:
+    """A run of bare words in one step, since a long table has a great many."""
+    states = (name_at(page, *found.span()) for found in re.compile(WORD).finditer(page, start, end))
+    return tuple(tree.Entry(None, state, state.span) for state in states)
+
+
 def _rows(cell: Element, example: str) -> Element:
     def key(*tokens: Any) -> tree.Entry:
         *label, state, span = tokens
@@ -87,6 +96,8 @@ def _rows(cell: Element, example: str) -> Element:
     keys = keyword("else") + pp.Opt(pp.NoMatch().leave_whitespace(), default=None) | separated(
         node(pp.Opt(named) + state, key), comma
     )
+    simple = rf"(?!(?i:{'|'.join(sorted(RESERVED))})\b){WORD}"
+    keys = Token(rf"{simple}(?:, *{simple})*(?=:)", _plain_keys) | keys
     colon = sign(r":\s*", N_("a colon should come here, between the states and their numbers"))
     return rows(Form(node(keys + colon + cell, tree.Row) + pp.Opt(Token(r",(?= *[\n}])")), example))
 
@@ -166,7 +177,7 @@ def asked() -> Element:
     return question + pp.Opt(Token("(?=[A-Za-z])") + options, default=())
 
 
-def _empty(page: Any, start: int, end: int) -> tree.Vector:
+def _empty(page: Page, start: int, end: int) -> tree.Vector:
     return tree.Vector((), page.span(start, end))
 
 

@@ -7,6 +7,7 @@ or declines: whatever it declines goes to the grammar, which words every error.
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from ppl.diagnostics import Source, Span
 from ppl.model.notation import RESERVED
@@ -34,8 +35,8 @@ def statement(source: Source, start: int) -> PlainVar | PlainTable | Query | Non
     if text.startswith("query ", start):
         return query(source, start, start + len("query "))
     if found := _VAR.match(text, start):
-        names = _names(f"{found[1]},{found[2]}")
-        return PlainVar(names[0], names[1:], Span(source, start, found.end())) if names else None
+        name, states = _names(found[1]), _names(found[2])
+        return PlainVar(name[0], states, Span(source, start, found.end())) if name and states else None
     if not (found := _TABLE.match(text, start)):
         return None
     child, body, parents = found.groups()
@@ -47,10 +48,13 @@ def statement(source: Source, start: int) -> PlainVar | PlainTable | Query | Non
         tidy = closer > 0 and body.endswith(">\n") and text[end : end + 1] in "\n"
         if not tidy or "{" in body or "#" in body or "//" in body:
             return None
-    names = _names(f"{child},{parents}" if parents else child)
-    return PlainTable(names[0], names[1:], body, Span(source, start, end)) if names else None
+    name, above = _names(child), _names(parents) if parents else ()
+    if not name or (parents and not above):
+        return None
+    return PlainTable(name[0], above, body, Span(source, start, end))
 
 
+@lru_cache(maxsize=4096)
 def _names(listed: str) -> tuple[str, ...]:
     """Nothing if a reserved word is among them."""
     if '"' in listed:

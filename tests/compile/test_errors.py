@@ -1,0 +1,141 @@
+import pytest
+
+from ppl.diagnostics import LimitError
+from tests.compile.models import DICE, RADAR, answers, codes, refusal
+
+AB = "var A, B\nprior A 0.5\n"
+SKY = "var Sky <clear, cloudy, storm>\n"
+DATA = "data d { x, K; 1, a; 2, a; 3, b }\n"
+
+# Each has one fault, so each must give one error.
+FAULTS = {
+    "row-sum": AB + "cpt B | A {\n  T: <0.95, 0.10>\n  F: <0.5, 0.5>\n}",
+    "rounded-thirds": SKY + "prior Sky <0.33, 0.33, 0.33>",
+    "rest-is-negative": SKY + "prior Sky <0.7, 0.7, _>",
+    "row-length": SKY + "prior Sky <0.5, 0.5>",
+    "lone-number": SKY + "prior Sky 0.5",
+    "percent-sign-left-out": "var A\nprior A 95",
+    "ambiguous-comma": "var A\nprior A 0,1",
+    "decimal-commas": "var A\nprior A <0,2, 0,8>",
+    "decimal-commas-and-semicolons": "var A\nprior A <0,2; 0,8>",
+    "decimal-commas-and-spaces": "var A\nprior A <0,2 0,8>",
+    "decimal-commas-that-add-up": "var A\nprior A <0,01>",
+    "decimal-commas-in-a-loop": "for p in {0,1, 0,2} { query p }",
+    "thousands": "var A\nprior A weights <1.250, 50>",
+    "thousands-through-a-let": "let n = 1.023\nvar A\nfactor A { T: n; F: 1 }",
+    "millions": "let n = 1.000.000\nquery n",
+    "missing-row": AB + "cpt B | A { T: 0.5 }",
+    "overlap": AB + "cpt B | A {\n  *: 0.5\n  T: 0.1\n}",
+    "comma-between-rows": AB + "cpt B | A { T: 0.9, F: 0.1 }",
+    "comma-between-lists": AB + "cpt B | A { T: <0.9, 0.1>, F: <0.1, 0.9> }",
+    "no-colon": AB + "cpt B | A {\n  T 0.9\n  F: 0.1\n}",
+    "too-many-keys": AB + "cpt B | A { T, T: 0.9; F: 0.1 }",
+    "misspelt-state": SKY + "prior Sky uniform\nvar B\ncpt B | Sky { claer: 1; cloudy: 1; storm: 0 }",
+    "misspelt-child": "var Musuh\nprior Musu 0.5\nquery Musuh",
+    "misspelt-keyword": "var A\npiror A 0.5\nquery A",
+    "never-declared": "prior A 0.5\nquery A\nquery P(A)",
+    "missing-table": AB,
+    "second-table": "var A\nprior A 0.5\nP(A) = 0.4",
+    "declared-twice": "var A\nvar A <a, b>\nprior A <a: 1>",
+    "cycle": "var A, B\ncpt A | B { *: 0.5 }\ncpt B | A { *: 0.5 }",
+    "let-cycle": "let a = b\nlet b = a\nP(A) = a",
+    "def-cycle": "def X = Y\ndef Y = X\nquery X",
+    "let-left-out": "p = 0.3\nP(A) = p",
+    "unknown-constant": AB + "cpt B | A { T: p; F: 1 - p }",
+    "unclosed-brace": AB + "cpt B | A {\n  T: 0.9\n  F: 0.1\nquery B",
+    "unclosed-list": "var A <a, b\nprior A <0.5, 0.5>\nquery P(a)",
+    "unclosed-bracket": RADAR + "query P(M | A\nquery P(A)",
+    "unclosed-quote": 'var A <"a, b>\nprior A uniform',
+    "space-in-a-state": "var K <Pesawat Tempur, Drone>\nprior K uniform",
+    "hyphen-in-a-state": "var K <light-on, off>\nprior K uniform",
+    "reserved-word": "var in",
+    "prose": RADAR + "Soal 1: hitung peluangnya",
+    "query-left-out": RADAR + "P(M | A)",
+    "prime": "P(A') = 0.3",
+    "off-the-family": "var X[0..3]\nfor t in 0..3 { cpt X[t] | X[t-1] { *: 0.5 } }",
+    "slide-row-missing": "P(A) = 0.3\nP(B | A) = 0.9",
+    "slide-parents-differ": "P(A) = 0.3; P(C) = 0.3\nP(B | A) = 0.9\nP(B | C) = 0.1",
+    "slide-row-sum": "P(A) = 0.3\nP(¬A) = 0.6",
+    "slide-joint": "P(A, B) = 0.3",
+    "impossible-total": "P(A) = 0.5\nP(B | A) = 0.9\nP(B) = 0.1",
+    "wrong-total": RADAR + "P(A) = 0.05",
+    "joint-sum": "var A\njoint A { T: 0.5; F: 0.6 }",
+    "do-on-a-joint": "var A, B\njoint A, B { else: 1 }\nquery B | do(A)",
+    "do-on-a-factor": "var A, B\nfactor A, B { else: 1 }\nquery B | do(A)",
+    "gate-parent": SKY + "prior Sky uniform\nvar B\ncpt B | Sky noisy_or <0.5>",
+    "edges-disagree": AB + "prior B 0.5\nedges A -> B",
+    "bare-graph": "edges A -> B\nquery P(B)",
+    "state-needed": SKY + "prior Sky uniform\nvar B\nprior B 0.5\nquery B | Sky",
+    "ambiguous-state": DICE + "query P(6)",
+    "position-for-a-state": RADAR + "query P(M=1)",
+    "no-shared-state": RADAR + DICE + "query P(M = D1)",
+    "not-numeric": RADAR + "query E(M + A)",
+    "distribution-in-arithmetic": DICE + "query 1 - P(D1)",
+    "ambiguous-division": RADAR + "query P(M, A) / P(M)P(A)",
+    "two-bars": RADAR + "query P(M | A | M)",
+    "unknown-question": RADAR + "query marginal(given A)",
+    "same-label": RADAR + "query q2: M\nquery A",
+    "expect-shape": RADAR + "query dsep(M; A) expect 0.5",
+    "table-for-a-decision": "decision D\nprior D 0.5",
+    "decision-order": "decision D1 | X\ndecision D2\nvar X\ncpt X | D2 { *: 0.5 }",
+    "not-a-decision": RADAR + "query best(M)",
+    "no-files": 'import "other.ppl"\nquery X',
+    "ragged-data": "data d {\n  x, K\n  5,5, a\n}\nnaive_bayes K from d\nquery K",
+    "unknown-column": DATA + "naive_bayes Kelas from d\nquery Kelas",
+    "undeclared-value": DATA + "var K <a, c>\nlearn K from d",
+    "unseen-row": DATA + "var K <a, b, c>\nnaive_bayes K from d",
+    "no-variance": DATA + "naive_bayes K from d gaussian x\nquery K | x=2",
+    "feature-as-target": DATA + "naive_bayes K from d words x\nquery x",
+    "feature-as-parent": DATA + "naive_bayes K from d words x\nvar Y\ncpt Y | x { *: 0.5 }",
+    "assignment-statement": "param p in {0.1, 0.2}\nP(A) = p",
+}
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_message(name, snapshot):
+    problem = refusal(FAULTS[name])
+    assert len(problem.diagnostics) == 1, str(problem)
+    assert str(problem) == snapshot
+
+
+def test_independent_errors_come_together_in_order():
+    text = (
+        "var A, B, C\nprior A <0.5 0.5>\ncpt B | A {\n T: 2\n F: <0.1, 0.1>\n}\nquery D\nquery (\nquery B | A"
+    )
+    assert codes(text) == ["missing-table", "syntax", "out-of-range", "row-sum", "unknown-variable", "syntax"]
+
+
+def test_a_flood_of_errors_is_cut_short():
+    assert codes("nonsense\n" * 5000) == ["unknown-statement"] * 100 + ["stopped"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "query " + "(" * 5000 + "1" + ")" * 5000,
+        "query " + "(" * 5000,
+        "query " + "not " * 5000 + "A",
+        "query " + "2^" * 5000 + "2",
+        "var A\nprior A " + "<" * 5000,
+        "for i in 1..1 {" * 500 + "}" * 500,
+        "query 9^9^9",
+        "query 1e999999999999",
+        "query " + "9" * 5000,
+        "var X[1..10^30]",
+        "var X <1..10^30>",
+        "for i in 1..10^30 { }",
+        "for i in 1..1000 { for j in 1..100000 { query i; query j; query i; query j; query i; query j } }",
+        "var X[1..60], Y\ncpt Y | X[1..60] { else: 0.5 }",
+    ],
+    ids=lambda text: text[:24],
+)
+def test_limits(text):
+    assert isinstance(refusal(text), LimitError)
+
+
+def test_what_is_long_or_just_within_the_limits_is_read():
+    assert answers("query " + "(1 + " * 39 + "1" + ")" * 39) == [40]
+    assert answers("for i in 1..1 {" * 39 + "query 7" + "}" * 39) == [7]
+    assert answers("query " + "1 + " * 2000 + "1") == [2001]
+    lets = "".join(f"let a{i} = a{i + 1} + 1\n" for i in range(1500))
+    assert answers(lets + "let a1500 = 0\nquery a0") == [1500]
