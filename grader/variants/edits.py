@@ -118,10 +118,11 @@ def _keys(assignment: Assignment, draw: Draw) -> dict[str, str]:
 
 def _spell_key(key: Key) -> str:
     """The same in every language, and whatever the variables are called."""
-    if key.right_choice is not None:
-        return LETTERS[key.right_choice]
-    if key.answer is not None:
-        text = "; ".join(_entries(key.answer.value))
+    letter = None if key.right_choice is None else LETTERS[key.right_choice]
+    if letter or key.answer:
+        # The numbers behind a choice count too: an edit that leaves this student's choice may move another's.
+        behind = key.answer and (key.answer.value, key.answer.probability)
+        text = "; ".join(_entries((letter, behind)))
         return text if len(text) <= _KEY_WIDTH else _digest(text)
     network = key.network
     tables = (full_table(network, variable) for variable, table in enumerate(network.tables) if table)
@@ -132,7 +133,7 @@ def _entries(value: object) -> Iterator[str]:
     if isinstance(value, dict | list | tuple):
         for part in value.values() if isinstance(value, dict) else value:
             yield from _entries(part)
-    else:
+    elif value is not None:
         yield format_number(value, 8) if isinstance(value, Fraction) else str(value)
 
 

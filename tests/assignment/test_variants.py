@@ -90,6 +90,13 @@ def test_an_edit_that_spoils_the_record_is_named(radar, old, new, told):
     assert radar.read("a.variants.json") == record
 
 
+def test_an_edit_is_seen_behind_an_unchanged_choice(desk):
+    desk.write("a.ppl", "param p in {0.1, 0.2}; P(M) = p; P(A | M) = 0.6; P(A | ~M) = 0.5; query map(M | A)")
+    hand_out(desk, ["1"])
+    desk.edit("a.ppl", "0.5", "0.4")
+    assert "record-changed" in hand_out(desk, ["1"], status=1).stderr
+
+
 def test_a_correction_and_a_new_problem_can_be_accepted(radar):
     hand_out(radar, ["1"])
     p, h = printed(radar, "1")
