@@ -42,6 +42,9 @@ def distribution(node: tree.Expression, variable: Variable, scope: Scope) -> Row
         advice = _("write {number} or <{numbers}>")
         advice = advice.format(number=node.text.replace(",", "."), numbers=node.text.replace(",", ", "))
         raise error("ambiguous-comma", message, node.span, advice)
+    if isinstance(node, tree.Logic):
+        advice = _("write {line}").format(line=f"<{node.span.text.strip('()')}>")
+        raise error("round-brackets", _("a list goes in < > or [ ]"), node.span, advice)
     if (true_state := variable.true_state) is None:
         value = scope.number(node)
         message = _("one number is not enough: {name} has the states {states}")

@@ -48,6 +48,8 @@ def question(node: tree.Expression, asking: Asking) -> q.Question:
     if first is call:
         raise error("arguments", _("say what is asked, left of the bar"), call.span)
     scope = asking.scope
+    if isinstance(first, tree.Name) and first.subscript and first.text in ("E", "P"):
+        _check_square_brackets(first, scope)
     if variables := all_bare(items, scope):
         return q.Posterior(variables, asking.evidence(call))
     if is_word(first, "marginals", "mpe", "meu", "parameters") and not others and not _is_state(first, scope):
@@ -64,6 +66,17 @@ def question(node: tree.Expression, asking: Asking) -> q.Question:
         return _call(first, asking)
     formula = arithmetic(first, lambda leaf: _operand(leaf, asking))
     return q.Calculation(formula) if isinstance(formula, Fraction | Arithmetic) else formula
+
+
+def _check_square_brackets(node: tree.Name, scope: Scope) -> None:
+    """E[X], as many books write a mean, unless E is a family."""
+    inside = tree.names_in(node)[1:]
+    if any(
+        not scope.constants.find(name.text) and scope.vocabulary.match(name.text) is not None
+        for name in inside
+    ):
+        advice = _("write {line}").format(line=f"{node.text}({node.span.text[2:-1]})")
+        raise error("round-brackets", _("a question takes round brackets"), node.span, advice)
 
 
 def _is_state(node: tree.Expression, scope: Scope) -> bool:

@@ -12,6 +12,7 @@ from ppl.diagnostics import ModelError, Span
 from ppl.i18n import _, ngettext
 from ppl.model.names import listing
 from ppl.model.notation import spell_state
+from ppl.model.variable import Variable
 from ppl.syntax import tree
 
 T = TypeVar("T")
@@ -90,14 +91,24 @@ def _positions(keys: Sequence[tree.Entry], over: Sequence[int], scope: Scope) ->
         if index in chosen:
             message = _("this row gives {name} two states").format(name=variable.name)
             raise error("row-states", message, key.span, _("name every variable in the row, or none"))
-        chosen[index] = (
-            range(len(variable.states)) if is_word(key.value, "*") else scope.states(key.value, variable)
-        )
+        chosen[index] = _key_states(key.value, variable, scope)
     positions = [0]
     for index in over:
         size = len(scope.variables[index].states)
         positions = [position * size + state for position in positions for state in chosen[index]]
     return positions
+
+
+def _key_states(node: tree.Expression, variable: Variable, scope: Scope) -> Sequence[int]:
+    if is_word(node, "*"):
+        return range(len(variable.states))
+    # As in an event, Musuh and ¬Musuh are the states of a truth-valued variable.
+    negated = isinstance(node, tree.Unary) and node.operator == "not"
+    name = node.operand if isinstance(node, tree.Unary) and negated else node
+    own = is_word(name, variable.name.lower()) and (negated or scope.labelled(name, variable) is None)
+    if own and variable.true_state is not None:
+        return [variable.true_state ^ negated]
+    return scope.states(node, variable)
 
 
 def states_at(position: int, over: Sequence[int], scope: Scope) -> list[int]:

@@ -85,15 +85,17 @@ def _skip(page: Page, position: int, stop: int) -> int:
 def _recover(forms: Forms, keyword: str, page: Page, start: int, stop: int) -> int:
     """Where the next statement starts, past all that may belong to this broken one."""
     starts = re.compile(rf"(?:(?i:{'|'.join(forms)}) +[^ =:,]|[Pp]r? *\()")
-    position, loose = start, False
+    # A list or a table's rows may run on, and then only a keyword shows where the next statement starts.
+    position, loose = start, keyword in ("cpt", "joint", "factor", "utility")
     while found := re.compile(r"[\n;][ \n;]*|[{(<,]").search(page, position, stop):
         position = found.end()
         if found.start() in page.closers:
             position = min(page.closers[found.start()] + 1, stop)
+            loose &= found[0] != "{"
         elif found[0] == "{" and keyword in ("for", "problem", "question", "assignment", "data"):
             break
         elif found[0] in "{(<,":
-            loose = True  # a list or table may run on, so only a keyword shows where it ends
+            loose = True
         elif starts.match(page, position, stop) or not (loose or _BRACE.match(page, position)):
             return found.start()
     return stop

@@ -55,6 +55,10 @@ def _cause(page: Page, at: int, found: str) -> Diagnostic | None:
         )
     if found == "," and re.compile(r"[^\n;{}<]*:").match(page, at) and page[at - 1] in ">]":
         return Diagnostic("syntax", _("a comma can't separate two rows"), span, _("use ; or a new line"))
+    second = re.compile(r",(?= *[Pp]\([^\n]*$)" if found == "=" else r"(?<=[>\]]),$")
+    if found in (",", "=") and (comma := second.search(page, max(at - 80, 0), at + 1)):
+        message = _("a comma can't separate two statements")
+        return Diagnostic("syntax", message, page.span(*comma.span()), _("use ; or a new line"))
     if found == "'" or span.text == "’":
         return Diagnostic(
             "syntax", _("this mark has no meaning here"), span, _("for not A, write ¬A or not A")

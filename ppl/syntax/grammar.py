@@ -107,7 +107,8 @@ def _table() -> Element:
     gate = node(keyword("noisy[-_]?or") + (vector | value) + optional(leak), tree.Gate)
     # `{0.2, 0.8}` has no colon, so it is a list and not rows.
     listed = Token(r"(?=\{[^:{}\n0-9]*[0-9][^:{}\n]*\})") + vector
-    cells = listed | later(lambda: _rows(distribution, "T, F: <0.95, 0.05>")) | gate | distribution
+    nothing = Token(r"(?=\n|$)") + missing(N_("numbers, or rows in braces, should come here"))
+    cells = listed | later(lambda: _rows(distribution, "T, F: <0.95, 0.05>")) | gate | nothing | distribution
     return names() + _parents() + pp.Opt(Token("[=:]")) + cells
 
 

@@ -87,6 +87,11 @@ FAULTS = {
     "no-variance": DATA + "naive_bayes K from d gaussian x\nquery K | x=2",
     "feature-as-target": DATA + "naive_bayes K from d words x\nquery x",
     "feature-as-parent": DATA + "naive_bayes K from d words x\nvar Y\ncpt Y | x { *: 0.5 }",
+    "no-braces": AB + "cpt B | A\n  T: <0.9, 0.1>\n  F: <0.1, 0.9>\nquery B",
+    "round-brackets": "var A\nprior A (0.2, 0.8)",
+    "square-brackets": DICE + "query E[D1 + D2]",
+    "comma-between-lines": "P(A) = 0.5, P(B) = 0.2\nquery B",
+    "comma-between-vars": "var S <a, b>, W <c, d>",
     "assignment-statement": "param p in {0.1, 0.2}\nP(A) = p",
 }
 

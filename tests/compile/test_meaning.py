@@ -20,6 +20,7 @@ from tests.compile.models import DICE, RADAR, answers, program
         RADAR,
         "cpt A | M\n{\n F: [0.03, _],\n T: <F = 5%, T = 19/20>\n}\nprior M = 0,01; var A; var M <F, T>",
         "VAR M, A <ya, tidak> // note\nPrior m: weights 1, 99\ncpt a | m { true: .95; else: 3e-2 }",
+        "var A; var M <F, T>; prior M 0.01; cpt A | M { M: 0.95; ¬M: 0.03 }",
         "P(M) = 1%\nP(A | M) = 0,95\nP(¬A | ~M) = 0.97",
         "𝑃(M)\xa0= 10⁻²\nP(A=T given M=T) = 1 − 0.05\nP(A) = 0.0392",
         "var M, A\nprior M ⟨0.01,\n 0.99⟩\ncpt A | M { M=T: 0.95 }\nP(A) = 0.0392",
