@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
 from itertools import product
@@ -99,7 +99,7 @@ class Asked:
 
     def given(self, *pieces: Evidence) -> Numbers:
         """The answer if these were the only observations."""
-        return numbers(self.network, replace(self.question, evidence=together((self.fixed, *pieces))))
+        return numbers(self.network, self.question._replace(evidence=together((self.fixed, *pieces))))
 
     def weight(self, *pieces: Evidence) -> Fraction:
         """The probability of these observations."""

@@ -50,7 +50,7 @@ def unsmoothed(asked: Asked) -> Iterator[Mistake]:
         if all(feature.totals)
     }
     evidence = evidence._replace(likelihoods=tuple(raw.get(soft, soft) for soft in evidence.likelihoods))
-    values = numbers(_counted_only(asked.network), replace(asked.question, evidence=evidence))
+    values = numbers(_counted_only(asked.network), asked.question._replace(evidence=evidence))
     yield Mistake("smoothing", values, N_("{value} comes from the counts as they are, with no smoothing."))
 
 

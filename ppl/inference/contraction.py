@@ -75,7 +75,8 @@ _Axes = dict[int, int]  # variable -> size
 
 def _fuse(array: Array, scope: Scope, *groups: _Axes) -> Array:
     """One axis for each group of variables."""
-    axes, shape = [], []
+    axes: list[int] = []
+    shape = []
     for group in groups:
         axes += map(scope.index, group)
         shape.append(math.prod(group.values()))

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from ppl.model.arithmetic import Arithmetic, evaluate, leaves
+from ppl.model.records import distinct
 from ppl.model.variable import Variable
 
 Relation = Literal["=", "!=", "<", "<=", ">", ">="]
@@ -48,13 +48,13 @@ class Not(NamedTuple):
     event: Event
 
 
-@dataclass(frozen=True)
-class And:
+@distinct
+class And(NamedTuple):
     events: tuple[Event, ...]
 
 
-@dataclass(frozen=True)
-class Or:
+@distinct
+class Or(NamedTuple):
     events: tuple[Event, ...]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from unicodedata import is_normalized
 
 from ppl.model.arithmetic import Arithmetic, Leaf
 from ppl.model.events import And, Comparison, Event, Evidence, InStates, Not, Or, Term
@@ -18,7 +19,7 @@ def spell_name(name: str) -> str:
     """Bare if the language reads it so, else in quotes."""
     stem = re.sub(r"\[(0|-?[1-9][0-9]*)\]$", "", name)
     plain = stem.isidentifier() and stem.replace("_", "").isalnum() and stem.lower() not in RESERVED
-    return name if plain else quote(name)
+    return name if plain and is_normalized("NFKC", name) else quote(name)
 
 
 def spell_state(state: str) -> str:

@@ -1,104 +1,102 @@
 """Everything that can be asked of a network. All are hashable, so answers can be kept."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ppl.model.arithmetic import Arithmetic
 from ppl.model.events import Event, Evidence, Term
+from ppl.model.records import distinct
 
 Method = Literal["enumeration", "elimination"]
 
 NO_EVIDENCE = Evidence()
 
 
-@dataclass(frozen=True)
-class Posterior:
+@distinct
+class Posterior(NamedTuple):
     variables: tuple[int, ...]
     evidence: Evidence = NO_EVIDENCE
 
 
-@dataclass(frozen=True)
-class Probability:
+@distinct
+class Probability(NamedTuple):
     event: Event
     evidence: Evidence = NO_EVIDENCE
 
 
-@dataclass(frozen=True)
-class Score:
+@distinct
+class Score(NamedTuple):
     """P(event, evidence), or its density: the value before normalising."""
 
     event: Event
     evidence: Evidence = NO_EVIDENCE
 
 
-@dataclass(frozen=True)
-class Expectation:
+@distinct
+class Expectation(NamedTuple):
     term: Term
     evidence: Evidence = NO_EVIDENCE
 
 
-@dataclass(frozen=True)
-class Marginals:
+@distinct
+class Marginals(NamedTuple):
     evidence: Evidence = NO_EVIDENCE
 
 
-@dataclass(frozen=True)
-class MostProbable:
+@distinct
+class MostProbable(NamedTuple):
     """`map` of `variables`; with None, `mpe`: of all that are unobserved."""
 
     variables: tuple[int, ...] | None
     evidence: Evidence = NO_EVIDENCE
 
 
-@dataclass(frozen=True)
-class Update:
+@distinct
+class Update(NamedTuple):
     variables: tuple[int, ...]
     pieces: tuple[Evidence, ...]
     evidence: Evidence = NO_EVIDENCE  # what holds before the first piece
 
 
-@dataclass(frozen=True)
-class Independent:
+@distinct
+class Independent(NamedTuple):
     left: tuple[int, ...] | Event
     right: tuple[int, ...] | Event
     given: tuple[int, ...] = ()  # in each of their states
     evidence: Evidence = NO_EVIDENCE
 
 
-@dataclass(frozen=True)
-class Separated:
+@distinct
+class Separated(NamedTuple):
     left: tuple[int, ...]
     right: tuple[int, ...]
     given: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True)
-class Blanket:
+@distinct
+class Blanket(NamedTuple):
     variable: int
 
 
-@dataclass(frozen=True)
-class Parameters:
+@distinct
+class Parameters(NamedTuple):
     joint: bool = False
 
 
-@dataclass(frozen=True)
-class EliminationScope:
+@distinct
+class EliminationScope(NamedTuple):
     order: tuple[int, ...]
     observed: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True)
-class SampleWeight:
+@distinct
+class SampleWeight(NamedTuple):
     sample: tuple[tuple[int, int], ...]  # (variable, state)
     evidence: Evidence = NO_EVIDENCE
 
 
-@dataclass(frozen=True)
-class ExpectedUtility:
+@distinct
+class ExpectedUtility(NamedTuple):
     """Of one action, or with None of each."""
 
     decision: int
@@ -106,25 +104,25 @@ class ExpectedUtility:
     evidence: Evidence = NO_EVIDENCE
 
 
-@dataclass(frozen=True)
-class BestAction:
+@distinct
+class BestAction(NamedTuple):
     decision: int
     evidence: Evidence = NO_EVIDENCE
 
 
-@dataclass(frozen=True)
-class MaxUtility:
+@distinct
+class MaxUtility(NamedTuple):
     evidence: Evidence = NO_EVIDENCE
 
 
-@dataclass(frozen=True)
-class InformationValue:
+@distinct
+class InformationValue(NamedTuple):
     variables: tuple[int, ...]
     evidence: Evidence = NO_EVIDENCE
 
 
-@dataclass(frozen=True)
-class Calculation:
+@distinct
+class Calculation(NamedTuple):
     """A constant, or arithmetic whose leaves are questions with a number for an answer."""
 
     formula: Fraction | Arithmetic
