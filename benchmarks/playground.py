@@ -20,7 +20,7 @@ TIMED_CLICK = """row => new Promise(resolve => {
   const start = performance.now();
   const painted = () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
   new MutationObserver((_, observer) => { observer.disconnect(); painted(); })
-    .observe(document.getElementById("picture"), { childList: true });
+    .observe(document.getElementById("picture"), { childList: true, subtree: true });
   row.dispatchEvent(new MouseEvent("click", { bubbles: true }));
 })"""
 

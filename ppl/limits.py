@@ -39,6 +39,7 @@ GIVENS_ROWS = 200  # of one table printed on a question sheet
 SOLUTION_ITEMS = 12  # in one list or product
 SOLUTION_ROWS = 40  # of one table
 SOLUTION_NUMBERS = 150  # multiplied in one elimination; five times as many under `using` or `order`
+SOLUTION_LINES = 80  # of working for all marginals; a third as many for a step on the way
 SOLUTION_SEARCH = 5_000  # cells or paths looked through to write one table
 SOLUTION_PICTURE = 60  # variables in a pictured network
 SOLUTION_PICTURE_WORK = 10**9  # multiplications for its bars

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from fractions import Fraction
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from ppl.render.typeset import Typesetter
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 NUMBER = r"\d+(?:\.\d+)?(?:e-?\d+)?"
 
 
@@ -50,6 +52,7 @@ def equations(solution, digits=4):
 
 def calculate(side):
     """The value of printed arithmetic; None if it has symbols."""
+    side = re.sub(f"[{RAISED}]+", lambda power: "^" + unicodedata.normalize("NFKC", power[0]), side)
     side = re.sub(r"(?<=\d),(?=\d{3})", "", side)
     if not re.fullmatch(rf"(?:{NUMBER}|max|exp|[ ,()+−×/^√π])+", side) or not re.search(r"\d", side):
         return None

@@ -20,23 +20,24 @@ from ppl.explain.formula import (
     row,
     times,
 )
-from ppl.explain.probability import posterior
+from ppl.explain.probability import on_the_way
 from ppl.explain.tables import entry, family_of, stated
 from ppl.i18n import _
 from ppl.model.answers import Answer
 from ppl.model.arithmetic import Arithmetic
-from ppl.model.events import Term, ValueOf, value_of, variables_of
+from ppl.model.events import Evidence, Term, ValueOf, value_of, variables_of
 from ppl.model.questions import Expectation, Posterior, SampleWeight
+
+_FEW_VALUES = 6
 
 
 def expectation(board: Board, question: Expectation, answer: Answer) -> Steps:
     term, evidence = question.term, question.evidence
-    given, variables = board.given(evidence), variables_of(term)
+    given, variables = board.given(evidence, spelled_out=True), variables_of(term)
     name = applied("E", [board.term(term)], given.pieces)
     if not variables:
         return
     if isinstance(term, Arithmetic) and all(sign in "+-" for sign, _part in term.rest):
-        yield from given.legend
         yield from _linear(board, question, term, answer.value)
         return
     chances: dict[Fraction, Fraction] = {}
@@ -46,10 +47,9 @@ def expectation(board: Board, question: Expectation, answer: Answer) -> Steps:
             if p:
                 value = value_of(term, board.variables, states)
                 chances[value] = chances.get(value, Fraction(0)) + p
-        if isinstance(term, ValueOf) and board.cells(variables) <= 4:
-            yield from posterior(board._replace(aside=True), Posterior(variables, evidence), table)
-            given = given._replace(legend=())
-    yield from given.legend
+        is_prior = evidence == Evidence() and not board.network.parents[variables[0]]
+        if isinstance(term, ValueOf) and board.cells(variables) <= _FEW_VALUES and not is_prior:
+            yield from on_the_way(board, Posterior(variables, evidence))
     x = Symbol("x")
     chance = given.posterior(row(board.term(term), Sign("=", spaced=not isinstance(term, ValueOf)), x))
     yield say(_("Weigh each possible value by its probability, and add up."))
@@ -64,7 +64,7 @@ def expectation(board: Board, question: Expectation, answer: Answer) -> Steps:
 
 
 def _linear(board: Board, question: Expectation, term: Arithmetic, value: Fraction) -> Steps:
-    given = board.given(question.evidence)
+    given = board.given(question.evidence, spelled_out=True)
     parts = [term.first, *(part for _sign, part in term.rest)]
     yield say(_("The expectation of a sum is the sum of the expectations."))
     if len(parts) > limits.SOLUTION_ITEMS:
@@ -73,7 +73,7 @@ def _linear(board: Board, question: Expectation, term: Arithmetic, value: Fracti
     answers = {part: board.solve(own) for part, own in questions.items()}
     if len(questions) <= 3:
         for part, own in questions.items():
-            yield from (b for b in expectation(board, own, answers[part]) if b not in given.legend)
+            yield from expectation(board, own, answers[part])
 
     def leaf(part: Term) -> Fraction | Expectation:
         return questions.get(part) or value_of(part, board.variables, {})

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ppl import limits
-from ppl.explain.board import Board, Given, States, Steps
+from ppl.explain.board import Board, Given, States, Steps, event_of
 from ppl.explain.document import Cell, Table, equation, heading, say
 from ppl.explain.formula import (
     ALPHA,
@@ -23,8 +23,10 @@ from ppl.explain.formula import (
     result,
     times,
 )
-from ppl.explain.run import Piece, Run
+from ppl.explain.run import Piece, Run, features_of
+from ppl.explain.tables import entry, sources, stated
 from ppl.i18n import _
+from ppl.model.questions import Score
 from ppl.numerals import round_half_up
 
 _CROWDS = [10**power for power in range(2, 10)]
@@ -82,6 +84,34 @@ def bayes(run: Run, prior: Piece, others: Sequence[Piece], given: Given, wanted:
         yield from _two_hypotheses(board, hypotheses, given, wanted)
     if not (learned or run.evidence.likelihoods or board.aside):
         yield from _frequencies(board, hypotheses, given, wanted)
+
+
+def fits_in_brief(run: Run) -> bool:
+    """One root cause with nothing hidden, but numbers so many or so small that the run kept no tables."""
+    network, (target, *others) = run.board.network, run.working.targets
+    return (
+        not (run.readable or others or run.hidden or network.parents[target] or network.potentials)
+        and network.sizes[target] <= limits.SOLUTION_ITEMS
+    )
+
+
+def in_brief(run: Run, given: Given, wanted: Sequence[States]) -> Steps:
+    board, (target,) = run.board, run.working.targets
+    name, hypotheses = board.name(target), []
+    for states in board.assignments([target]):
+        if prior := stated(board, target, states):
+            product = board.value(Score(event_of(states), run.evidence))
+            hypotheses.append(Hypothesis(states, prior, product / prior))
+    yield from sources(board, [(target, h.states) for h in hypotheses])
+    yield from features_of(run, [h.states for h in hypotheses])
+    yield say(_("By Bayes' rule:"))
+    yield equation(
+        given.posterior(name), Ratio(beside([given.likelihood(name), given.prior(name)]), given.joint())
+    )
+    yield say(_("By the chain rule, the likelihood given {variable} is a product."), variable=name)
+    yield say(_("Multiply each prior by its likelihood, then scale the products to add up to 1."))
+    priors = [entry(board, target, h.states, h.prior) for h in hypotheses]
+    yield from hypothesis_table(board, hypotheses, priors, given.joint(), wanted)
 
 
 def _focus(board: Board, wanted: Sequence[States]) -> States:

@@ -45,7 +45,7 @@ class Given(NamedTuple):
     seen: tuple[Formula, ...]
     fixed: tuple[Formula, ...]
     legend: tuple[Block, ...]  # what e stands for
-    letter: str  # P, or w where undirected factors give weights that do not add up to 1
+    letter: str  # P; p for a density; w where undirected factors give weights that do not add up to 1
 
     @property
     def pieces(self) -> tuple[Formula, ...]:
@@ -61,7 +61,7 @@ class Given(NamedTuple):
         return applied("P", arguments, self.fixed)
 
     def likelihood(self, *hypothesis: Formula) -> Formula:
-        return applied("P", self.seen, hypothesis + self.fixed)
+        return applied("p" if self.letter == "p" else "P", self.seen, hypothesis + self.fixed)
 
 
 class Board(NamedTuple):
@@ -174,7 +174,8 @@ class Board(NamedTuple):
             e = Symbol("e")
             legend = (say(_("Write {e} for the evidence: {pieces}."), e=e, pieces=shortened(seen)),)
             seen = [e]
-        letter = "w" if self.network.potentials else "P"
+        density = not all(soft.exact for soft in evidence.likelihoods)
+        letter = "w" if self.network.potentials else "p" if density else "P"
         return Given(_at_most_one(seen), _at_most_one(fixed), legend, letter)
 
     def _is_long(self, evidence: Evidence, pieces: int) -> bool:

@@ -14,6 +14,7 @@ from ppl.model.events import Evidence
 from ppl.model.questions import MostProbable, Posterior
 
 _FEW = 16
+_RANKED = 6
 
 
 def best_states(board: Board, assignment: dict[str, str]) -> dict[int, int]:
@@ -64,10 +65,11 @@ def _compare(board: Board, question: Posterior) -> Steps:
     yield from posterior(board._replace(aside=True), question, table)
     ranked = sorted(board.entries(targets, table), key=lambda pair: -pair[1])
     yield heading(_("Compare the candidates"))
-    if len(ranked) > _FEW:
-        yield say(_("The {shown} most probable of {all} entries:"), shown=_FEW, all=count(len(ranked)))
+    if len(ranked) > _RANKED:
+        yield say(_("The {shown} most probable of {all} entries:"), shown=_RANKED, all=count(len(ranked)))
+        ranked = ranked[:_RANKED]
     yield Table(
         (*map(board.name, targets), board.given(question.evidence).posterior(board.names(targets))),
-        tuple((*board.labels(targets, states), Number(p, "result")) for states, p in ranked[:_FEW]),
-        marked=frozenset(place for place, (_states, p) in enumerate(ranked[:_FEW]) if p == ranked[0][1]),
+        tuple((*board.labels(targets, states), Number(p, "result")) for states, p in ranked),
+        marked=frozenset(place for place, (_states, p) in enumerate(ranked) if p == ranked[0][1]),
     )

@@ -27,6 +27,7 @@ from ppl.explain.formula import (
     times,
 )
 from ppl.explain.probability import posterior
+from ppl.explain.updating import bayes_step
 from ppl.i18n import _
 from ppl.model.answers import Answer
 from ppl.model.events import Evidence, is_state, variables_of
@@ -102,17 +103,22 @@ def _once(steps: Steps) -> Steps:
 
 def _setting(board: Board, evidence: Evidence) -> Steps:
     """The utility tables, and what the evidence says about the outcomes if no open decision affects them."""
-    network, observed = board.network, evidence.observed()
-    for utility in network.utilities[:4]:
+    for utility in board.network.utilities[:4]:
         if board.cells(utility.table.scope) <= limits.SOLUTION_ROWS:
             yield from _utility_table(board, utility)
-    outcomes = tuple(sorted({v for u in network.utilities for v in _chance(board, u, observed)}))
-    undecided = ancestors(network.parents, outcomes).intersection(network.decisions).difference(observed)
-    if outcomes and not undecided and board.given(evidence).seen and board.cells(outcomes) <= _MOST_COLUMNS:
+    if (outcomes := _foreseeable(board, evidence)) and board.given(evidence).seen:
         question = Posterior(outcomes, evidence)
         yield heading(_("What the evidence says about {variables}"), variables=board.names(outcomes))
         yield from posterior(board._replace(aside=True), question, board.solve(question))
         yield heading(_("Expected utility"))
+
+
+def _foreseeable(board: Board, evidence: Evidence) -> tuple[int, ...]:
+    """The open chance variables of the utilities, if they are few and no open decision affects them."""
+    network, observed = board.network, evidence.observed()
+    outcomes = tuple(sorted({v for u in network.utilities for v in _chance(board, u, observed)}))
+    undecided = ancestors(network.parents, outcomes).intersection(network.decisions).difference(observed)
+    return outcomes if not undecided and board.cells(outcomes) <= _MOST_COLUMNS else ()
 
 
 def _utility_table(board: Board, utility: Utility) -> Steps:
@@ -181,10 +187,16 @@ def _averaged(board: Board, seen: tuple[int, ...], evidence: Evidence, name: For
     given = board.given(evidence, spelled_out=True)
     cases = [(states, p) for states, p in board.entries(seen, board.solve(Posterior(seen, evidence))) if p]
     rows, values = [], []
+    outcomes = _foreseeable(board, evidence)
+    revises = outcomes and set(outcomes).isdisjoint(seen) and 1 < len(cases) <= sums // 2
     for states, p in cases:
         informed = evidence.plus(Evidence.of(states))
         decision, more = _next_decision(board, informed)
         values.append(board.value(MaxUtility(informed)))
+        if revises:
+            yield heading(_("If {action}"), action=board.assigned(states))
+            priors = board.entries(outcomes, board.solve(Posterior(outcomes, evidence)))
+            yield from bayes_step(board, priors, evidence, Evidence.of(states))
         choice: Formula | str = ""
         if decision is not None and not more:
             each = _values(board, decision, informed)
@@ -192,6 +204,8 @@ def _averaged(board: Board, seen: tuple[int, ...], evidence: Evidence, name: For
             yield from _actions(board, decision, range(len(each)), informed, sums // len(cases))
         rows.append((*board.labels(seen, states), Number(p), choice, decimal(values[-1])))
     names = board.names(seen)
+    if revises:
+        yield heading(_("Average over {variables}"), variables=names)
     best = applied("MEU", [*given.pieces, names])
     yield Table((*map(board.name, seen), given.posterior(names), _("Best action"), best), tuple(rows))
     products = [(p, value) for (_states, p), value in zip(cases, values, strict=True)]

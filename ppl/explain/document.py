@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from string import Formatter
 
@@ -67,6 +68,11 @@ class Document:
     question: str  # as typed
     blocks: tuple[Block, ...]
     language: str  # of its sentences; its numbers are printed to match
+
+
+def length(blocks: Iterable[Block]) -> int:
+    """Roughly in lines."""
+    return sum(len(block.rows) + 1 if isinstance(block, Table) else 1 for block in blocks)
 
 
 def say(sentence: str, **fields: str | int | Formula) -> Text:

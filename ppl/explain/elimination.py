@@ -33,7 +33,8 @@ _MOST_COLUMNS = 4
 
 
 def can_eliminate(run: Run) -> bool:
-    return len(run.pieces) <= _MOST_FACTORS
+    """A long elimination is only for those who ask for it."""
+    return len(run.pieces) <= (limits.SOLUTION_ITEMS if run.board.method_is_free else _MOST_FACTORS)
 
 
 def is_short(run: Run) -> bool:

@@ -68,6 +68,12 @@ def _densities(
         mean=_MEAN,
         variance=_VARIANCE,
     )
+    rows = tuple(
+        (Name(f.name), board.has(f.parent, state), decimal(f.means[state]), decimal(f.variances[state]))
+        for f, _value, _soft in observed
+        for state in classes
+    )
+    yield Table((_("Measurement"), _("Class"), _MEAN, _VARIANCE), rows)
     x = Symbol("x")
     exponent = Ratio(Power(minus(x, _MEAN), _TWO), beside([_TWO, _VARIANCE]))
     yield equation(applied("p", [x]), _normal(exponent, beside([_TWO, PI, _VARIANCE])))

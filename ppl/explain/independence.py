@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ppl import limits
 from ppl.explain.board import Board, Steps, event_of
 from ppl.explain.document import Cell, Table, equation, say
-from ppl.explain.formula import Formula, Number, Sign, applied, beside, count, minus, row, times
+from ppl.explain.formula import Formula, Number, Sign, applied, beside, count, decimal, minus, row, times
 from ppl.i18n import _
 from ppl.model.answers import Answer
 from ppl.model.events import And, Event, Evidence
@@ -104,7 +104,7 @@ def _counterexample(board: Board, case: Case) -> Steps:
     if abs(case.both - product) * 100 < product:  # the two may print alike
         yield equation(minus(joint, parts), Number(case.both - product))
     else:
-        yield say(
-            _("These differ: {inequality}."),
-            inequality=row(Number(case.both), Sign("≠", True), Number(product)),
-        )
+        # Two simple fractions compare at a glance; a fraction and a decimal don't.
+        write = Number if max(case.both.denominator, product.denominator) <= 100 else decimal
+        inequality = row(write(case.both), Sign("≠", True), write(product))
+        yield say(_("These differ: {inequality}."), inequality=inequality)

@@ -9,18 +9,20 @@ from ppl import limits
 from ppl.explain import bayes, elimination, enumeration
 from ppl.explain.board import Board, Given, States, Steps, event_of, plain_states
 from ppl.explain.cells import Cells, add_cells, find_cells, is_chain
-from ppl.explain.document import Table, equation, heading, say
+from ppl.explain.document import Block, Table, equation, heading, length, say
 from ppl.explain.enumeration import Symbolise
 from ppl.explain.formula import Formula, Number, Ratio, Symbol, plus, result, shortened
 from ppl.explain.run import Run, outline, preface, start
 from ppl.explain.tables import can_read_off, read_off
 from ppl.i18n import _
 from ppl.model.answers import Answer
-from ppl.model.events import Event, Evidence
-from ppl.model.questions import Marginals, Posterior, Probability, Score
+from ppl.model.events import And, Event, Evidence
+from ppl.model.graph import active_path
+from ppl.model.questions import Posterior, Probability, Score
 
-_FEW_MARGINALS = 4
 _FEW_CELLS = 8
+_FEW_DIVISIONS = 4  # more make a table
+_CHEAP = 10**7  # multiplications that may be spent again, for numbers that a run has not kept
 
 
 def derive(run: Run, wanted: Sequence[States], symbol: Symbolise) -> Steps:
@@ -63,7 +65,15 @@ def posterior(board: Board, question: Posterior, answer: Answer) -> Steps:
     elif targets:
         answer = board.solve(Posterior(targets, evidence)) if known else answer
         entries = board.entries(targets, answer)
-        yield from _shortcut(board, entries, evidence) or _by_engine(board, entries, evidence)
+        yield from _shortcut(board, entries, evidence) or _without_idle(board, entries, evidence)
+
+
+def on_the_way(board: Board, question: Posterior) -> list[Block]:
+    """The working for a distribution that a solution only needs; nothing if it would crowd out the rest."""
+    if len(board.network.variables) > limits.SOLUTION_ITEMS:
+        return []
+    blocks = list(posterior(board._replace(aside=True), question, board.solve(question)))
+    return blocks if length(blocks) <= limits.SOLUTION_LINES // 3 else []
 
 
 def probability(board: Board, question: Probability, answer: Answer) -> Steps:
@@ -82,7 +92,7 @@ def probability(board: Board, question: Probability, answer: Answer) -> Steps:
     if steps := _shortcut(board, entries, evidence):
         yield from steps
     elif len(states) == 1 and _normalises(board, given) and board.cells(states) <= limits.SOLUTION_ROWS:
-        yield from _by_engine(board, entries, evidence)
+        yield from _without_idle(board, entries, evidence)
     else:
         yield from _ratio(board, event_of(states), evidence, answer.value)
 
@@ -116,6 +126,30 @@ def _with_table(board: Board, cells: Cells, events: Sequence[Event]) -> Steps:
     yield from add_cells(board, cells, events)
 
 
+def _without_idle(board: Board, entries: Sequence[tuple[States, Fraction]], evidence: Evidence) -> Steps:
+    """First set aside the observations that the others d-separate from the targets."""
+    network, targets, observed = board.network, tuple(entries[0][0]), plain_states(evidence.events) or {}
+    if (
+        board.method_is_free
+        and evidence == Evidence(evidence.events)
+        and len(observed) <= limits.SOLUTION_ITEMS
+    ):
+        kept = {
+            variable: state
+            for variable, state in observed.items()
+            if variable in network.decisions
+            or active_path(network, targets, (variable,), tuple(observed.keys() - {variable}))
+        }
+        if idle := sorted(observed.keys() - kept):
+            name = board.assigned(entries[0][0]) if len(entries) == 1 else board.names(targets)
+            sentence = _("No path from {variables} is active, so that evidence changes nothing.")
+            yield say(sentence, variables=board.names(idle))
+            both = evidence, Evidence.of(kept)
+            yield equation(*(board.given(own, spelled_out=True).posterior(name) for own in both))
+            evidence = both[1]
+    yield from _by_engine(board, entries, evidence)
+
+
 def _by_engine(board: Board, entries: Sequence[tuple[States, Fraction]], evidence: Evidence) -> Steps:
     """Every state of the targets with the evidence; then, if there is any, normalise."""
     targets, wanted = list(entries[0][0]), [states for states, _value in entries]
@@ -125,6 +159,9 @@ def _by_engine(board: Board, entries: Sequence[tuple[States, Fraction]], evidenc
     if run.readable and given.seen and not board.options.method and (parts := bayes.split(run)):
         yield from preface(run, every)
         yield from bayes.bayes(run, *parts, given, wanted)
+        return
+    if given.seen and bayes.fits_in_brief(run):
+        yield from bayes.in_brief(run, given, wanted)
         return
 
     def joint(states: States) -> Formula:
@@ -137,19 +174,29 @@ def _by_engine(board: Board, entries: Sequence[tuple[States, Fraction]], evidenc
             variables=board.names(targets),
         )
         yield equation(given.posterior(board.names(targets)), Ratio(joint({}), whole))
-    yield from derive(run, every, joint)
-    if not (_normalises(board, given) and run.readable):
+    yield from derive(run, every if _normalises(board, given) else wanted, joint)
+    if not _normalises(board, given):
         return
-    weights = list(map(run.weight, every))
+    if run.readable:
+        weights = list(map(run.weight, every))
+    elif run.working.cost * len(every) <= _CHEAP and not board.network.potentials:
+        weights = [board.value(Score(event_of(states), evidence)) for states in every]
+    else:
+        return
     total = sum(weights, Fraction(0))
     yield heading(_("Normalise"))
+    labels = [board.labels(targets, states) for states in every]
     if not shows_numbers(run, every):
-        rows = tuple((*board.labels(targets, s), Number(w)) for s, w in zip(every, weights, strict=True))
+        rows = tuple((*label, Number(weight)) for label, weight in zip(labels, weights, strict=True))
         yield Table((*map(board.name, targets), joint({})), rows)
     yield equation(whole, plus(map(Number, weights)), Number(total))
-    for states in wanted[: limits.SOLUTION_ITEMS]:
-        share = Ratio(Number(run.weight(states)), Number(total))
-        yield equation(given.posterior(board.assigned(states)), share, *result(run.weight(states) / total))
+    divisions = [(Ratio(Number(weight), Number(total)), *result(weight / total)) for weight in weights]
+    if len(wanted) > _FEW_DIVISIONS:
+        shares = tuple((*label, equation(*sides)) for label, sides in zip(labels, divisions, strict=True))
+        yield Table((*map(board.name, targets), given.posterior(board.names(targets))), shares)
+        return
+    for states in wanted:
+        yield equation(given.posterior(board.assigned(states)), *divisions[every.index(states)])
 
 
 def _ratio(board: Board, event: Event, evidence: Evidence, value: Fraction) -> Steps:
@@ -199,31 +246,13 @@ def score(board: Board, question: Score, answer: Answer) -> Steps:
     given, name = board.given(question.evidence), board.event(question.event)
     both = question.evidence.given(question.event)
     yield from given.legend
-    yield say(
-        _("The score is the value before normalising, {joint}."), joint=given._replace(letter="P").joint(name)
-    )
+    normalised = (given._replace(letter="P") if board.network.potentials else given).joint(name)
+    yield say(_("The score is the value before normalising, {joint}."), joint=normalised)
     if board.network.potentials:
         nothing = Evidence((), both.interventions), Symbol("Z")
-        normalised = given._replace(letter="P").joint(name)
         yield from _divide(board, (both, given.joint(name)), nothing, normalised, answer.value)
+    elif board.network.joints and both == Evidence(both.events):
+        steps = _by_cells(board, [And(both.events)], Evidence())
+        yield from steps or total_weight(board, both, given.joint(name))
     else:
         yield from total_weight(board, both, given.joint(name))
-
-
-def marginals(board: Board, question: Marginals, answer: Answer) -> Steps:
-    variables = [board.network.index[name] for name in answer.value]
-    given = board.given(question.evidence)
-    if len(variables) <= _FEW_MARGINALS:
-        for variable, shares in zip(variables, answer.value.values(), strict=True):
-            yield heading(_("The distribution of {variable}"), variable=board.name(variable))
-            own = Answer("distribution", shares, answer.exact)
-            yield from posterior(board._replace(aside=True), Posterior((variable,), question.evidence), own)
-        return
-    yield from given.legend
-    yield say(
-        _(
-            "Each variable's distribution is the joint distribution summed over all the others. "
-            "One pass of elimination and one pass back give them all. "
-            "To see the working for one variable, ask for it alone."
-        )
-    )

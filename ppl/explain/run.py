@@ -72,7 +72,10 @@ class Run(NamedTuple):
 def start(board: Board, targets: Sequence[int], evidence: Evidence, *, maximise: bool = False) -> Run:
     """Run the engine as the options say; if they leave it open, by enumeration where that is short."""
     network, options = board.network, board.options
-    run = _run(board, evidence, work_out(network, targets, evidence, options, maximise))
+    working = work_out(network, targets, evidence, options, maximise)
+    if not set(options.order).isdisjoint(working.barren):  # whoever orders it expects to see it summed out
+        working = work_out(network, targets, evidence, options._replace(prune=False), maximise)
+    run = _run(board, evidence, working)
     if run.readable and run.hidden and not (maximise or options.method or options.order):
         terms = run.board.cells([*targets, *run.hidden])
         if terms <= (limits.SOLUTION_ROWS if len(run.hidden) == 1 else _FEW_TERMS):
@@ -137,6 +140,12 @@ def preface(run: Run, wanted: Sequence[States]) -> Steps:
                 known = [{**working.observed, **states} for states in wanted]
                 used += [(child, {**states, **rest}) for states in known for rest in board.assignments(free)]
     yield from sources(board, used)
+    yield from features_of(run, wanted)
+
+
+def features_of(run: Run, wanted: Sequence[States]) -> Steps:
+    """The likelihood of each observed feature in the `wanted` classes."""
+    board, working, network = run.board, run.working, run.board.network
     for variable in dict.fromkeys(soft.variable for soft in run.evidence.likelihoods):
         classes = {{**working.observed, **states}.get(variable, -1) for states in wanted}
         every = range(network.sizes[variable])

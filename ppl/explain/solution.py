@@ -7,7 +7,16 @@ from typing import Any
 
 from ppl import limits
 from ppl.diagnostics import LimitError, QueryError
-from ppl.explain import averages, candidates, decisions, independence, probability, structure, updating
+from ppl.explain import (
+    averages,
+    candidates,
+    decisions,
+    independence,
+    marginals,
+    probability,
+    structure,
+    updating,
+)
 from ppl.explain.board import Board, Steps
 from ppl.explain.conclusion import conclusion, symbol
 from ppl.explain.document import Block, Document, Heading, Picture, Text, equation, say
@@ -74,7 +83,7 @@ _FORMS: dict[type, Callable[[Board, Any, Answer], Steps]] = {
     q.Posterior: probability.posterior,
     q.Probability: probability.probability,
     q.Score: probability.score,
-    q.Marginals: probability.marginals,
+    q.Marginals: marginals.marginals,
     q.Expectation: averages.expectation,
     q.SampleWeight: averages.sample_weight,
     q.MostProbable: candidates.most_probable,

@@ -152,10 +152,11 @@ def read_off(board: Board, wanted: Sequence[tuple[States, Fraction]], evidence: 
     elif not isinstance(tables[targets[0]], NoisyOr):
         yield say(_("This is in the table of {variable}."), variable=board.name(targets[0]))
     if spare := set(observed).difference(*(board.network.parents[v] for v in targets)):
-        yield say(
-            _("Once the parents are known, the evidence about {variables} changes nothing."),
-            variables=board.names(sorted(spare)),
-        )
+        if any(board.network.parents[v] for v in targets):
+            sentence = _("Once the parents are known, the evidence about {variables} changes nothing.")
+        else:
+            sentence = _("No path from {variables} is active, so that evidence changes nothing.")
+        yield say(sentence, variables=board.names(sorted(spare)))
     yield from sources(board, [(v, {**observed, **states}) for states, _value in wanted for v in targets])
     for states, value in wanted:
         known = {**observed, **states}

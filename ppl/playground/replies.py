@@ -20,8 +20,8 @@ from ppl.model.notation import spell_evidence, spell_name
 from ppl.model.questions import Posterior
 from ppl.playground.documents import Access, compile_text
 from ppl.render import html, pictures, results
+from ppl.render.decimals import local_number
 from ppl.render.pages import environment
-from ppl.render.pictures.diagram import local_number
 
 Reply = dict[str, Any]
 

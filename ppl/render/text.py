@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import textwrap
 from collections.abc import Sequence
 
@@ -18,6 +19,14 @@ from ppl.render.typeset import BREAK, Typesetter, numeric_columns, one_line
 WIDTH = 96
 _INDENT = "  "
 _LONGEST_LEFT_SIDE = 28
+_GLUE = "\u2800"  # a blank that is not white space; textwrap and rich break lines at any that is
+
+
+class _Prose(Typesetter):
+    """For text that is wrapped afterwards: a formula may break only where it would on display."""
+
+    def inline(self, formula: str) -> str:
+        return re.sub(f"{_GLUE}?{BREAK}+{_GLUE}?", " ", formula.replace(" ", _GLUE))
 
 
 def render(documents: Sequence[Document], title: str = "", digits: int = 4) -> str:
@@ -25,10 +34,10 @@ def render(documents: Sequence[Document], title: str = "", digits: int = 4) -> s
     for document in documents:
         head = one_line(f"{document.label}: {document.question}")
         parts.append(f"{head}\n{'═' * min(len(head), WIDTH)}")
-        setter = Typesetter(document.language, digits)
+        setter = _Prose(document.language, digits)
         with language(document.language):
             parts += filter(None, (_block(block, setter) for block in document.blocks))
-    return "\n\n".join(parts) + "\n"
+    return "\n\n".join(parts).replace(_GLUE, " ") + "\n"
 
 
 def _block(block: Block, setter: Typesetter) -> str:

@@ -22,6 +22,7 @@ from ppl.explain.formula import (
     Sign,
     Symbol,
 )
+from ppl.render.decimals import has_decimal_comma, local_number
 from ppl.render.rounding import Side, numbers, settle, show
 
 BREAK = "\x00"  # a line may break here; `printable` keeps it out of users' text
@@ -32,7 +33,7 @@ _SHORT_PRODUCT = 20
 _LINE = 64
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_DECIMAL_COMMA = str.maketrans(".,", ",.")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @lru_cache(maxsize=4096)
@@ -48,7 +49,6 @@ class Typesetter:
 
     def __init__(self, language: str, digits: int) -> None:
         self.language, self.digits = language, digits
-        self.decimal_comma = language == "id"
         self.plain = self if type(self) is Typesetter else Typesetter(language, digits)
 
     # What differs between formats
@@ -85,7 +85,7 @@ class Typesetter:
         return f"{above}/{below}"
 
     def power(self, base: str, exponent: str) -> str:
-        return f"{base}^{exponent}"
+        return base + exponent.translate(_SUPERSCRIPTS) if exponent.isdecimal() else f"{base}^{exponent}"
 
     def root(self, inside: str) -> str:
         return f"√({inside})"
@@ -168,7 +168,7 @@ class Typesetter:
                 text = "".join(map(part, items))
                 return self._kept_whole(text, formula, self.unbroken), _ATOM
             case Listing(items):
-                mark = ";" if self.decimal_comma and any(numbers(formula)) else ","
+                mark = ";" if has_decimal_comma(self.language) and any(numbers(formula)) else ","
                 return (self.sign(mark) + self.gap() + BREAK).join(map(part, items)), _ATOM
             case Operation(sign, (first, *rest)):
                 strength = _SUM if sign in "+−" else _PRODUCT
@@ -207,8 +207,7 @@ class Typesetter:
         negative, text = text.startswith("-"), text.removeprefix("-")
         if number.role == "count" and text.isdigit() and len(text) > 3:
             text = f"{int(text):,}"
-        if self.decimal_comma:
-            text = text.translate(_DECIMAL_COMMA)
+        text = local_number(text, self.language)
         if "/" in text:
             above, below = map(self.numeral, text.split("/"))
             stacked = self.fraction(above, below), _POWER

@@ -57,7 +57,7 @@ def test_every_question_has_a_form():
         ("sprinkler", "weight(Cloudy=F, Sprinkler=T | Rain=T)", ["w = P(Rain=T | Cloudy=F) = 0.2"]),
         ("radar", "P(Musuh | likelihood(Alarm, <0.8, 0.2>))", ["0.01 × 0.95 × 0.8 + 0.01 × 0.05 × 0.2"]),
         ("text-classification", 'Class | Text="Chinese Tokyo"', ["(5 + 1) / (8 + 1 × 6) = 6/14"]),
-        ("gaussian", "Sex | Height=6", ["(6 − 5.855)^2 / (2 × 0.0350333)", "≈ 1.57888"]),
+        ("gaussian", "Sex | Height=6", ["(6 − 5.855)² / (2 × 0.0350333)", "≈ 1.57888"]),
         ("kidney-stones", "P(Cure | do(Size=small))", ["sets Size from outside"]),
     ],
 )
@@ -117,3 +117,43 @@ def test_a_large_model_is_never_a_flood(model):
     assert shown.count("\n") < 120
     assert len(shown) < 6000
     assert "Answer" in shown
+
+
+FORECAST = """
+var W <sun, rain>; var F <good, bad>; decision Take <yes, no>
+prior W <0.7, 0.3>; cpt F | W { sun: <0.8, 0.2>; rain: <0.1, 0.9> }
+utility U | Take, W { yes, sun: 20; yes, rain: 70; no, sun: 100; no, rain: -10 }
+"""
+TESTS = "P(D) = 0.1; P(A | D) = 0.9; P(A | not D) = 0.2; P(B | D) = 0.7; P(B | not D) = 0.4"
+HEIGHTS = "data d { H, K; 1, a; 3, a; 5, b; 7, b }; naive_bayes K from d gaussian H"
+
+
+@pytest.mark.parametrize(
+    ("model", "query", "lines"),
+    [
+        (FORECAST, "VPI(F)", ["0.8 × 0.7 + 0.1 × 0.3 = 0.59", "0.2 × 0.7 / 0.41 = 14/41"]),
+        (BURGLARY, "marginals()", ["0.95 × 0.001 × 0.002 + 0.94 × 0.001 × 0.998", "0.9 × 0.002516442"]),
+        (
+            BURGLARY,
+            "Burglary | Alarm, JohnCalls",
+            ["P(Burglary | Alarm=T, JohnCalls=T) = P(Burglary | Alarm=T)"],
+        ),
+        (BURGLARY, "Burglary | JohnCalls order MaryCalls, Alarm", ["order MaryCalls, Alarm, Earthquake"]),
+        (
+            TESTS,
+            "update(D | A; B)",
+            ["P(B=T | A=T) = Σ_D P(B=T | D) P(D | A=T) = 0.7 × 1/3 + 0.4 × 2/3 = 0.5"],
+        ),
+        (TESTS, "update(A | B)", ["0.9 × 0.1 + 0.2 × 0.9", "does not state these likelihoods"]),
+        (HEIGHTS, "K | H=400", ["H K=a 2 2", "(400 − 6)² / (2 × 2)", "Prior Likelihood Product Posterior"]),
+        (example("drone-missions"), "score(Sukses | Baik)", ["600/1,000 = 0.6"]),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 45 else "",
+)
+def test_numbers_do_not_come_from_nowhere(model, query, lines):
+    shown = printed(model, query)
+    assert [line for line in lines if line not in shown] == []
+
+
+def test_evidence_that_a_collider_makes_relevant_is_kept():
+    assert "changes nothing" not in printed(BURGLARY, "Burglary | Earthquake, JohnCalls")

@@ -47,7 +47,7 @@ def number(text):
     [
         ([times([number("0.5"), number("-2")]), number("-1")], "0.5 × (−2) = −1", "0,5 × (−2) = −1"),
         ([Ratio(count(1), count(3)), *result(Fraction(1, 3))], "1/3 ≈ 0.3333", "1/3 ≈ 0,3333"),
-        ([Power(number("2/3"), count(2)), number("4/9")], "(2/3)^2 = 4/9", "(2/3)^2 = 4/9"),
+        ([Power(number("2/3"), count(2)), number("4/9")], "(2/3)² = 4/9", "(2/3)² = 4/9"),
         ([minus(count(9), plus([count(1), count(2)])), count(6)], "9 − (1 + 2) = 6", "9 − (1 + 2) = 6"),
         ([Name("N"), count(12_500)], "N = 12,500", "N = 12.500"),
         ([Name("p"), Number(Fraction(25, 10**701), "result")], "p = 2.5e-700", "p = 2,5e-700"),

@@ -28,27 +28,46 @@ export class Picture {
   }
 
   show(source, variables, evidence) {
-    if (source === this.source && variables === this.#variables) return;
+    const [before, lines] = [this.source.split("\n"), source.split("\n")];
+    const alike = source && variables === this.#variables && lines.length === before.length && lines[0] === before[0];
     const focused = this.root.contains(document.activeElement);
-    const { scrollLeft, scrollTop, offsetWidth } = this.root;
-    const first = !this.source;
     [this.source, this.#variables] = [source, variables];
-    this.root.innerHTML = source;
-    if (!source) return;
+    const nodes = alike ? this.#replaceChanged(before, lines) : this.#replaceAll(before.length === 1);
+    for (const node of nodes) this.#enliven(node, evidence);
+    const stop = this.root.querySelector(`[data-item="${this.#stop}"]`) ?? this.root.querySelector("[data-item]");
+    if (stop) this.#makeStop(stop);
+    if (focused) stop?.focus({ preventScroll: true });
+  }
+
+  /** Each child of the SVG is one line of its source. Gives the new children. */
+  #replaceChanged(before, lines) {
+    const children = [...this.#svg.children];
+    const changed = [...children.keys()].filter((index) => lines[index + 1] !== before[index + 1]);
+    const holder = this.#svg.cloneNode();
+    holder.innerHTML = changed.map((index) => lines[index + 1]).join("");
+    const fresh = [...holder.children];
+    fresh.forEach((node, place) => children[changed[place]].replaceWith(node));
+    return fresh;
+  }
+
+  #replaceAll(first) {
+    const { scrollLeft, scrollTop, offsetWidth } = this.root;
+    this.root.innerHTML = this.source;
+    if (!this.source) return [];
     this.#svg.setAttribute("role", "group");
-    for (const node of this.root.querySelectorAll(".chance, .decision")) {
-      const [name, states] = variables[node.dataset.node];
-      describe(node.querySelector(".name"), node.dataset.node, name);
-      for (const row of node.querySelectorAll(".state")) {
-        describe(row, `${node.dataset.node}:${row.dataset.state}`, `${name} = ${row.firstChild.textContent}`);
-        row.setAttribute("aria-pressed", evidence.get(name) === states[row.dataset.state]);
-      }
-    }
     this.#scale(offsetWidth); // measured beforehand, or the browser would lay the new picture out twice
     this.root.scrollTo(first ? this.#topNodeInView() : scrollLeft, scrollTop);
-    const stop = this.#items.find((item) => item.dataset.item === this.#stop) ?? this.#items[0];
-    stop?.setAttribute("tabindex", 0);
-    if (focused) stop?.focus({ preventScroll: true });
+    return [...this.#svg.children];
+  }
+
+  #enliven(node, evidence) {
+    if (!node.matches(".chance, .decision")) return;
+    const [name, states] = this.#variables[node.dataset.node];
+    describe(node.querySelector(".name"), node.dataset.node, name);
+    for (const row of node.querySelectorAll(".state")) {
+      describe(row, `${node.dataset.node}:${row.dataset.state}`, `${name} = ${row.firstChild.textContent}`);
+      row.setAttribute("aria-pressed", evidence.get(name) === states[row.dataset.state]);
+    }
   }
 
   reset() {
@@ -104,10 +123,14 @@ export class Picture {
   }
 
   #moveTo(item) {
+    this.#makeStop(item);
+    item.focus();
+  }
+
+  #makeStop(item) {
     this.root.querySelector('[tabindex="0"]')?.setAttribute("tabindex", -1);
     this.#stop = item.dataset.item;
     item.setAttribute("tabindex", 0);
-    item.focus();
   }
 }
 

@@ -1,4 +1,4 @@
-"""Pictures of networks and distributions: network -> diagram -> SVG or DOT."""
+"""Pictures of networks: network -> diagram -> SVG or DOT."""
 
 from __future__ import annotations
 
@@ -7,10 +7,9 @@ from ppl.render.pictures.diagram import Marginals, Observed, factor_diagram, net
 from ppl.render.pictures.dot import diagram_dot
 from ppl.render.pictures.layout import require_room
 from ppl.render.pictures.numbers import observed_names, posteriors
-from ppl.render.pictures.svg import bars_svg, diagram_svg
+from ppl.render.pictures.svg import diagram_svg
 
 __all__ = [
-    "bars_svg",
     "diagram_dot",
     "diagram_svg",
     "factor_diagram",

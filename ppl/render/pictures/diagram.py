@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from ppl.i18n import current_language
 from ppl.model.network import Network
-from ppl.numerals import round_half_up
+from ppl.render.decimals import local_number
 
 Distribution = Mapping[str, float | Fraction]
 Marginals = Mapping[str, Distribution]
@@ -114,11 +114,14 @@ def _variable_nodes(network: Network, marginals: Marginals | None, evidence: Obs
 
 
 def bars_of(distribution: Distribution) -> tuple[Bar, ...]:
-    """As floats that are 0 or 1 only if the probability is."""
-    return tuple(
-        Bar(state, min(max(float(p), TINY), 1 - 1e-16) if 0 < p < 1 else float(p))
-        for state, p in distribution.items()
-    )
+    return tuple(Bar(state, _drawn(p)) for state, p in distribution.items())
+
+
+def _drawn(probability: float | Fraction) -> float:
+    """0 or 1 only if the probability is. Twelve digits drop a float's noise."""
+    if probability in (0, 1):
+        return float(probability)
+    return min(max(float(f"{float(probability):.12g}"), TINY), 1 - 1e-16)
 
 
 def percent(probability: float) -> str:
@@ -127,12 +130,5 @@ def percent(probability: float) -> str:
         return local_number("<0.01%")
     if 0.9995 <= probability < 1:
         return local_number(">99.9%")
-    decimals = 2 if 0 < probability < 0.001 else 1
-    # Twelve digits drop the float's noise, so that a half rounds up as it does on paper.
-    rounded = round_half_up(100 * Fraction(f"{probability:.12g}"), decimals)
-    return local_number(f"{float(rounded):.{0 if probability in (0, 1) else decimals}f}%")
-
-
-def local_number(text: str) -> str:
-    """With the decimal mark of the worked solution beside it."""
-    return text.replace(".", ",") if current_language() == "id" else text
+    place = Decimal("1" if probability in (0, 1) else "0.01" if probability < 0.001 else "0.1")
+    return local_number(f"{(100 * Decimal(str(probability))).quantize(place, ROUND_HALF_UP)}%")

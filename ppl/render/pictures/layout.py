@@ -51,9 +51,15 @@ Boxes = tuple[Box, ...]
 Edges = tuple[tuple[int, int], ...]
 
 
-@lru_cache(maxsize=8)  # new evidence changes the bars, never the layout
 def lay_out(boxes: Boxes, edges: Edges) -> Layout:
     require_room(len(boxes), len(edges))
+    if layout := _attempt(boxes, edges):
+        return layout
+    raise _too_large(len(boxes), len(edges))
+
+
+@lru_cache(maxsize=8)  # new evidence changes the bars, never the layout; nor does it undo a tangle
+def _attempt(boxes: Boxes, edges: Edges) -> Layout | None:
     graph = _graph(boxes, edges)
     if max(len(boxes), len(edges)) <= _SMALL:
         # Straight arrows look like the textbook's, but only right-angled ones always keep clear of nodes.
@@ -70,7 +76,7 @@ def lay_out(boxes: Boxes, edges: Edges) -> Layout:
         with Sandbox(limits.PICTURE_SECONDS, limits.MEMORY) as sandbox:
             return _layout(sandbox.run(graphlay.layout, graph, options=_QUICK))
     except (LimitError, graphlay.GraphlayError):
-        raise _too_large(len(boxes), len(edges)) from None
+        return None
 
 
 def require_room(nodes: int, edges: int) -> None:

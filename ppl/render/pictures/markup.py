@@ -35,9 +35,10 @@ def _short(number: float) -> str:
     return f"{number:.1f}".removesuffix(".0")
 
 
+@lru_cache(maxsize=4096)
 def safe(text: str) -> str:
-    """Escaped, and without the characters that XML can't hold at all."""
-    return escape(re.sub("[\ud800-\udfff\ufffe\uffff]", "\ufffd", printable(text)))
+    """Escaped, on one line, and without the characters that XML can't hold at all."""
+    return escape(re.sub("[\ud800-\udfff\ufffe\uffff]", "\ufffd", printable(text))).replace("\n", " ")
 
 
 def clipped(text: str) -> str:

@@ -2,6 +2,7 @@
 
 There is no id and no style sheet, so any number of pictures can share a page. Text stands on its node's own
 fill and edges are mid-grey, so the page may be light or dark. The classes let a page restyle them.
+Each child of the <svg> is one line of text, so that a page can replace only those that have changed.
 """
 
 from __future__ import annotations
@@ -9,29 +10,29 @@ from __future__ import annotations
 import heapq
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
-from ppl.i18n import _, ngettext
+from ppl import limits
+from ppl.i18n import _, current_language, ngettext
 from ppl.model.names import listing
 from ppl.numerals import format_number
+from ppl.render.decimals import local_number
 from ppl.render.pictures.diagram import (
     TINY,
     Bar,
     Diagram,
-    Distribution,
     Link,
     Node,
-    bars_of,
-    local_number,
     percent,
 )
 from ppl.render.pictures.layout import Box, lay_out
 from ppl.render.pictures.markup import clipped, element, point, safe, text_width
-from ppl.render.pictures.palette import EDGE, FAINT, INK, PAPER, TRACK, Colours, colours_of
+from ppl.render.pictures.palette import EDGE, FAINT, INK, PAPER, TRACK, colours_of
 
 _NAME_SIZE, _STATE_SIZE = 13, 12
 _HEAD, _ROW, _PAD = 26, 19, 9
-_TRACK_WIDTH, _CHART_TRACK_WIDTH, _PERCENT_WIDTH = 48, 200, 48
-_NODE_ROWS, _CHART_ROWS = 12, 40
+_TRACK_WIDTH, _PERCENT_WIDTH = 48, 48
+_NODE_ROWS = 12
 _ARROW, _BEND = 9, 14
 
 
@@ -39,68 +40,46 @@ def diagram_svg(diagram: Diagram) -> str:
     nodes, edges = diagram
     boxes = tuple(map(_box, nodes))
     layout = lay_out(boxes, tuple((edge.source, edge.target) for edge in edges))
-    parts = []
-    for index, (node, box, centre) in enumerate(zip(nodes, boxes, layout.centres, strict=True)):
-        parts.append(
-            element(
-                "g",
-                element("title", safe(node.caption)) + (_card if node.bars else _plain)(node, box),
-                class_=f"node {node.kind}" + (" observed" if node.observed is not None else ""),
-                data_node=index,
-                transform=f"translate({point(centre - complex(box.width, box.height) / 2)})",
-            )
-        )
+    parts = [
+        _node(index, *placed, current_language())
+        for index, placed in enumerate(zip(nodes, boxes, layout.centres, strict=True))
+    ]
     # Edges come last, so that no node hides half of a slanting arrowhead.
     for (_source, target, link), route in zip(edges, layout.routes, strict=True):
         if nodes[target].kind == "utility":
             route = [*route[:-1], _on_diamond(route[-1], layout.centres[target], boxes[target])]
-        parts.append(_edge(route, link))
-    label = _("Network of {names}").format(names=listing([node.name for node in nodes]))
-    return _svg(parts, layout.width, layout.height, label)
-
-
-def bars_svg(distribution: Distribution) -> str:
-    """A bar chart of one distribution."""
-    bars = bars_of(distribution)
-    width = _rows_width(bars, _CHART_TRACK_WIDTH)
-    height = min(len(bars), _CHART_ROWS) * _ROW + 2 * _PAD
-    frame = element(
-        "rect",
-        class_="outline",
-        x=0.5,
-        y=0.5,
-        width=width - 1,
-        height=height - 1,
-        rx=8,
-        fill=PAPER,
-        stroke=TRACK,
-    )
-    rows = _rows(bars, _CHART_ROWS, _PAD, width, _CHART_TRACK_WIDTH, colours_of(Node("chance", "")), None)
-    label = _("Bar chart of {names}").format(names=listing([_reading(bar) for bar in bars]))
-    return _svg([frame, rows], width, height, label)
-
-
-def _svg(parts: Sequence[str], width: int, height: int, label: str) -> str:
+        parts.append(_edge(tuple(route), link))
     return element(
         "svg",
         "\n".join(["", *parts, ""]),
         xmlns="http://www.w3.org/2000/svg",
         class_="ppl-picture",
-        viewBox=f"0 0 {width} {height}",
-        width=width,
-        height=height,
+        viewBox=f"0 0 {layout.width} {layout.height}",
+        width=layout.width,
+        height=layout.height,
         role="img",
-        aria_label=label,
+        aria_label=_("Network of {names}").format(names=listing([node.name for node in nodes])),
         font_family="Segoe UI, Helvetica, Arial, sans-serif",
         font_size=_STATE_SIZE,
         fill=INK,
     )
 
 
+@lru_cache(maxsize=2 * limits.PICTURE_NODES)  # new evidence leaves much of a large network as it was
+def _node(index: int, node: Node, box: Box, centre: complex, _language: str) -> str:
+    return element(
+        "g",
+        element("title", safe(node.caption)) + (_card if node.bars else _plain)(node, box),
+        class_=f"node {node.kind}" + (" observed" if node.observed is not None else ""),
+        data_node=index,
+        transform=f"translate({point(centre - complex(box.width, box.height) / 2)})",
+    )
+
+
 def _box(node: Node) -> Box:
     name = math.ceil(text_width(node.caption, _NAME_SIZE))
     if node.bars:
-        width = max(name + 2 * _PAD, _rows_width(node.bars, _TRACK_WIDTH))
+        width = max(name + 2 * _PAD, _rows_width(node.bars))
         return Box(width, _HEAD + min(len(node.bars), _NODE_ROWS) * _ROW + _PAD)
     if node.kind == "utility":
         return Box(round(1.4 * name) + 40, 56, oval=True)
@@ -145,7 +124,7 @@ def _card(node: Node, box: Box) -> str:
     return (
         element("rect", fill=PAPER, **size)
         + element("g", band + _name(node, box.width / 2, _HEAD / 2), class_="name")
-        + _rows(node.bars, _NODE_ROWS, _HEAD + _PAD // 2, box.width, _TRACK_WIDTH, colours, node.observed)
+        + _rows(node, box.width)
         + element(
             "rect", class_="outline", fill="none", stroke=colours.line, stroke_width=_line_width(node), **size
         )
@@ -169,41 +148,37 @@ def _name(node: Node, x: float, y: float) -> str:
     )
 
 
-def _rows_width(bars: Sequence[Bar], track: int) -> int:
-    states = max((text_width(bar.state, _STATE_SIZE) for bar in bars), default=0)
-    return math.ceil(states) + track + _PERCENT_WIDTH + 3 * _PAD
+def _rows_width(bars: Sequence[Bar]) -> int:
+    states = max(text_width(bar.state, _STATE_SIZE) for bar in bars)
+    return math.ceil(states) + _TRACK_WIDTH + _PERCENT_WIDTH + 3 * _PAD
 
 
-def _rows(
-    bars: Sequence[Bar], room: int, top: int, width: int, track: int, colours: Colours, observed: str | None
-) -> str:
+def _rows(node: Node, width: int) -> str:
     """A row for each state. If there is no room for all, the least likely share the last row."""
-    track += width - _rows_width(bars, track)
+    bars, top, colour = node.bars, _HEAD + _PAD // 2, colours_of(node).line
+    track = _TRACK_WIDTH + width - _rows_width(bars)
     left = width - _PAD - _PERCENT_WIDTH - track
 
+    # Rows are most of a picture, and `element` would take five times as long over them.
     def row(bar: Bar, y: int) -> str:
-        weight = 700 if bar.state == observed else None
-        parts = [
-            element("title", safe(_reading(bar))),
-            element("rect", class_="row", x=3, y=y, width=width - 6, height=_ROW, rx=4, fill="none"),
-            element("text", safe(clipped(bar.state)), x=_PAD, y=y + 14, font_weight=weight),
-            element("rect", x=left, y=y + 5, width=track, height=10, rx=2, fill=TRACK),
-        ]
+        weight = ' font-weight="700"' if bar.state == node.observed else ""
+        slot = f'x="{left}" y="{y + 5}" height="10" rx="2"'
+        markup = (
+            f"<title>{safe(_reading(bar))}</title>"
+            f'<rect class="row" x="3" y="{y}" width="{width - 6}" height="{_ROW}" rx="4" fill="none"/>'
+            f'<text x="{_PAD}" y="{y + 14}"{weight}>{safe(clipped(bar.state))}</text>'
+            f'<rect {slot} width="{track}" fill="{TRACK}"/>'
+        )
         if bar.probability:
-            length = max(1, bar.probability * track)
-            parts.append(
-                element(
-                    "rect", class_="bar", x=left, y=y + 5, width=length, height=10, rx=2, fill=colours.line
-                )
+            markup += (
+                f'<rect class="bar" {slot} width="{max(1, bar.probability * track):.1f}" fill="{colour}"/>'
             )
         if bar.probability is not None:
             number = safe(percent(bar.probability))
-            parts.append(
-                element("text", number, x=width - _PAD, y=y + 14, text_anchor="end", font_weight=weight)
-            )
-        return "".join(parts)
+            markup += f'<text x="{width - _PAD}" y="{y + 14}" text-anchor="end"{weight}>{number}</text>'
+        return markup
 
-    count = len(bars) if len(bars) <= room else room - 1
+    count = len(bars) if len(bars) <= _NODE_ROWS else _NODE_ROWS - 1
     shown = sorted(heapq.nlargest(count, range(len(bars)), key=lambda state: bars[state].probability or 0))
     rows = [
         element("g", row(bars[state], top + place * _ROW), class_="state", data_state=state)
@@ -228,7 +203,8 @@ def _on_diamond(on_oval: complex, centre: complex, box: Box) -> complex:
     return centre + offset / (2 * abs(offset.real) / box.width + 2 * abs(offset.imag) / box.height)
 
 
-def _edge(route: Sequence[complex], link: Link) -> str:
+@lru_cache(maxsize=limits.PICTURE_BENDS)
+def _edge(route: tuple[complex, ...], link: Link) -> str:
     *start, tip = route
     end, head = tip, ""
     if link != "line":

@@ -107,10 +107,10 @@ def test_a_feature_hangs_from_its_class():
 
 
 def test_bars_are_as_long_as_their_probabilities():
-    chart = ElementTree.fromstring(pictures.bars_svg({"a": 0.25, "b": 0.75, "c": 0.0}))
+    chart = ElementTree.fromstring(drawn(network_of("var X <a, b, c>; prior X <0.25, 0.75, 0>"), {}))
     short, long = (float(bar.get("width")) for bar in chart.findall(".//*[@class='bar']"))
     assert long == 3 * short
-    assert texts(chart) == ["a", "25.0%", "b", "75.0%", "c", "0%"]
+    assert texts(chart) == ["X", "a", "25.0%", "b", "75.0%", "c", "0%"]
 
 
 def test_of_many_states_the_likeliest_are_shown_in_their_order():
@@ -145,7 +145,9 @@ def test_names_stay_text(name):
 
 
 def test_control_codes_do_not_break_the_xml():
-    assert texts(ElementTree.fromstring(pictures.bars_svg({"a\x01\uffff": 1.0})))[0] == "a\ufffd\ufffd"
+    svg = pictures.network_svg(Network((Variable("a\x01\uffff\nb", ("x",)),), ((),), (None,)))
+    assert nodes(svg) == [("node chance", "a\ufffd\ufffd b")]
+    assert len(svg.splitlines()) == 3  # the playground takes each child for one line
 
 
 def test_a_picture_has_nothing_that_could_clash_with_another_on_the_page():
