@@ -43,6 +43,14 @@ def value_of(tokens: list[Token], sort: Sort, scale: Fraction) -> Printed:
     return min(readings, key=lambda r: abs(log10(abs(r.value / scale))) if r.value else math.inf)
 
 
+def has_two_readings(text: str) -> bool:
+    """Whether `value_of` has a choice to make for an amount in this text."""
+    return any(
+        re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", number["digits"]) or (number["unit"] or "").isalpha()
+        for number in _NUMBER.finditer(text)
+    )
+
+
 def decimal(digits: str, decimals: int) -> Printed:
     """The number `digits` / 10^`decimals`, less the noise that a float leaves in its last places."""
     if len(digits) >= _FLOAT_DIGITS.start and len(digits.lstrip("0")) in _FLOAT_DIGITS and decimals > 6:

@@ -2,41 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.answers import words
-from grader.answers.tokens import Token, excerpt
-from grader.answers.written import Unclear
-from ppl.i18n import _
+from grader.answers.tokens import Token
 
 _ARITHMETIC = frozenset(("number", "symbol", "operator", "open", "close"))
 _ENDS = ("number", "symbol", "close")
 _STARTS = ("number", "symbol", "open")
-
-# Words and signs that make the number beside them something other than the answer.
-_QUALIFIED = re.compile(
-    r"(?:\b(?:(?:lebih|kurang)(?: \w+)? dari(?:pada)?|di ?(?:atas|bawah)|antara|minimal|maksimal|negatif"
-    r"|(?:setengah|separuh|akar|komplemen|kebalikan)(?: dari)?|(?:di)?(?:kurangi|tambah|bagi|kali)|dikurang"
-    r"|rugi|than|at (?:least|most)|above|below|under|over|between|(?:half|root|complement|inverse|loss) of"
-    r"|per|minus|twice|times|plus|negative|sqrt|log|ln|exp)|[≤≥≠√∝]|[<>]=) ?[(\[]?-?[.,]?\d"
-    r"|[\d%)] ?(?:[!‰]|(?:kuadrat|squared|per ?mil\w*|atau (?:lebih|kurang)|or (?:more|less)"
-    r"|(?:di)?(?:kali|bagi|kurangi|tambah)(?:kan)? \w+|times \w+|divided|minus|plus|is (?:wrong|not))\b)",
-    re.IGNORECASE,
-)
 
 
 class Result(NamedTuple):
     label: list[Token]  # the words and signs since the result before
     tokens: list[Token]
     worked: bool  # it ends a chain that had other numbers in it
-
-
-def refuse_qualified(text: str, pattern: re.Pattern[str] = _QUALIFIED) -> None:
-    if match := pattern.search(text):
-        message = _("The words or signs beside the number change its meaning: {text}")
-        raise Unclear(message.format(text=excerpt(text[match.start() :].partition("\n")[0])))
 
 
 def results(tokens: list[Token], listing: bool = False) -> tuple[list[Result], list[Token]]:

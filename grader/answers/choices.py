@@ -12,7 +12,7 @@ from grader.answers import words
 from grader.answers.arithmetic import Sort
 from grader.answers.number import read_number
 from grader.answers.tidy import tidy
-from grader.answers.tokens import Token, claims, tokenise
+from grader.answers.tokens import Token, claims, text_of, tokenise
 from grader.answers.written import Unclear, stands_for
 from grader.keys import Choice
 from ppl.i18n import _
@@ -111,7 +111,7 @@ def _by_content(tokens: list[Token], choices: Sequence[Choice], sort: Sort) -> i
     if not shown or not any(token.kind == "number" for token in tokens):
         raise _no_choice(choices)
     scale = max(abs(number.value) for number in shown.values())
-    typed = read_number("".join(" " * token.spaced + token.text for token in tokens).strip(), sort, scale)
+    typed = read_number(text_of(tokens), sort, scale)
     # A lone 2 may be "the second".
     ordinal = len(tokens) == 1 and tokens[0].text in map(str, range(1, len(choices) + 1))
     if ordinal and Fraction(tokens[0].text) not in (number.value for number in shown.values()):

@@ -8,10 +8,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from grader.answers.arithmetic import Sort, decimal, value_of
-from grader.answers.chains import Result, refuse_qualified, results
+from grader.answers.chains import Result, results
+from grader.answers.qualifiers import refuse_qualified
 from grader.answers.tidy import tidy
 from grader.answers.tokens import Token, spell, tokenise
 from grader.answers.written import Unclear, stands_for
+from ppl import limits
 from ppl.i18n import _
 from ppl.model.answers import Printed
 from ppl.model.names import match_name
@@ -19,7 +21,12 @@ from ppl.model.network import Network
 
 # What most students type, read without the tokeniser. `1.250` is left out: it may be 1250.
 _PLAIN = re.compile(r"(0|[1-9][0-9]{0,14}(?![.,][0-9]{3}$))(?:[.,]([0-9]{1,30}))?( ?%)?")
-_DENIED = re.compile(r"\b(?:bukan|tidak|not|selain) ?=? ?-?[.,]?\d|^[^<]*> ?[.,]?\d|< ?[.,]?\d[^>]*$", re.I)
+# And most of the rest: one line of plain working that ends in a decimal below 1 or in a percentage.
+_OPERAND = r"\(*[0-9]+(?:[.,][0-9]+)?\)*"
+_WORKING = re.compile(
+    rf"(?:P(?:\([\w |,=¬~]*\))? ?[=≈] ?)?(?:{_OPERAND}(?: ?[+*/×] ?{_OPERAND})* ?[=≈] ?)*"
+    r"(0[.,][0-9]+|[0-9.,]+ ?%)"
+)
 _SPACED_THOUSANDS = re.compile(r"(?<![\w.,])[1-9]\d{0,2}(?: \d{3})+(?!\d)")
 _SPACED_DECIMALS = re.compile(r"(?<![\w.,])0 ?([.,]) (\d+)(?![.,]?\d)")
 _DASH = re.compile(r"(?:^|(?<=[^\W\d]\))|(?<=[^\W\d])|(?<=:)) ?- (?=[.\d])|(?<=[^\W\d]{2})-(?=\d)", re.M)
@@ -37,8 +44,15 @@ def read_number(text: str, sort: Sort, scale: Fraction, network: Network | None 
     """`scale` is the size expected. `network` tells the `A=1` of a condition from an answer."""
     if plain := read_plain(text):
         return as_percentage(plain) if sort == "probability" and text[-1] != "%" else plain
+    working = len(text) <= limits.ANSWER_CHARACTERS and _WORKING.fullmatch(text)
+    if working and (plain := read_plain(working[1])):
+        return plain
+    return _read_in_full(text, sort, scale, network)
+
+
+def _read_in_full(text: str, sort: Sort, scale: Fraction, network: Network | None) -> Printed:
     text = _SPACED_DECIMALS.sub(r"0\1\2", prepared(tidy(text), sort))
-    refuse_qualified(text, _DENIED)
+    refuse_qualified(text, lone=True)
     if sort != "probability":
         text = _SPACED_THOUSANDS.sub(lambda match: match[0].replace(" ", ""), text)
     elif "%" in text:

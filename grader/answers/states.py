@@ -15,9 +15,15 @@ from ppl.i18n import _
 from ppl.model.variable import Variable
 
 
-def _fold(name: str) -> str:
+def fold(name: str) -> str:
     """`Rain[1]`, `rain_1` and `RAIN1` are one name, and so are `Sangat_Baik` and `sangat baik`."""
     return re.sub(r"[\s_\[\]]", "", name).casefold()
+
+
+def with_plain_negations(text: str) -> str:
+    """`M'`, `M^c`, `-M` and M with a bar over it, as `¬M`."""
+    text = re.sub(r"(\w+)(?:'|\^\(?c\)?|[\u0304\u0305])", r"¬\1", text)
+    return re.sub(r"(?<![\w=])-(?=[^\W\d])", "¬", text)
 
 
 class Names:
@@ -27,17 +33,17 @@ class Names:
         self.exact = {name: place for place, name in enumerate(names)}
         self.folded: dict[str, list[int]] = {}
         for name, place in self.exact.items():
-            self.folded.setdefault(_fold(name if is_plain(name) else tidy(name[:200])), []).append(place)
+            self.folded.setdefault(fold(name if is_plain(name) else tidy(name[:200])), []).append(place)
 
     def find(self, typed: str) -> int | None:
         if typed in self.exact:
             return self.exact[typed]
-        places = self.folded.get(_fold(typed), ())
+        places = self.folded.get(fold(typed), ())
         return places[0] if len(places) == 1 else None
 
     def abbreviated(self, typed: str) -> int | None:
         """The only name that begins so and has the same number at its end: `M`, `Mil`, `R1`."""
-        stem = (folded := _fold(typed)).rstrip("0123456789")
+        stem = (folded := fold(typed)).rstrip("0123456789")
         if not stem or (len(stem) > 1 and stem in words.FILLERS):
             return None
         places = [
@@ -108,9 +114,8 @@ class Vocabulary:
         return Names(self.variables[target].name for target in self.targets)
 
     def event_in(self, symbol: Token) -> list[Token]:
-        """What stands left of the bar in `P(…)`, with every way of writing "not" made the same."""
-        text = re.sub(r"(\w+)(?:'|\^\(?c\)?|\u0304|\u0305)", r"¬\1", inside(symbol).partition("|")[0])
-        text = re.sub(r"(?<![\w=])-(?=[^\W\d])", "¬", text)
+        """What stands left of the bar in `P(…)`."""
+        text = with_plain_negations(inside(symbol).partition("|")[0])
         tokens = split_commas(tokenise(text, self.phrases))
         return tokens[: next((i for i, t in enumerate(tokens) if t.word in words.CONDITIONS), len(tokens))]
 

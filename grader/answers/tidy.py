@@ -12,21 +12,26 @@ from ppl.i18n import _
 
 Rule = tuple[re.Pattern[str], "str | Callable[[re.Match[str]], str]"]
 
-_NO_ATTEMPT = re.compile(
-    r"[\W_]*(?:(?:jawab(?:an)?|answer|maaf|sorry|saya|aku|i)\b[\W_]*)*"
-    r"(?:(?:(?:tidak|tdk|belum|blm|n?gg?ak?|enggak|kurang) ?(?:tahu|tau|paham|mengerti|ngerti|bisa|sempat"
-    r"|dijawab|dikerjakan|selesai)|(?:do ?n[o'’]?t|do not) know|no (?:idea|answer)|not sure|idk|dunno|n/a"
-    r"|skip(?:ped)?|lewat|entah|todo|your answer here)\b[\W_]*(?:(?:pak|bu|maaf|sorry)\b[\W_]*)*)?",
+_PLACEHOLDER = re.compile(
+    r"(?:[\s\-–—−_.…?*:=`\u200b\ufeff]|jawab(?:an)?|answer|your answer here)*", re.IGNORECASE
+)
+# Looked for first, since the `tidak` of "tidak tahu" and the `no` of "no idea" are not answers.
+_GIVING_UP = re.compile(
+    r"\W*(?:(?:jawab(?:an)?|answer|maaf|sorry|saya|aku|i)\b\W*){0,5}"
+    r"(?:(?:tidak|tdk|belum|blm|n?gg?ak?|enggak|kurang) ?(?:tahu|tau|paham|mengerti|ngerti|bisa|sempat"
+    r"|dijawab|dikerjakan|selesai)|(?:do ?n[o'’]?t|do not) know|no (?:idea|answer)|not sure|idk|n/a)"
+    r"\b\W*(?:(?:pak|bu|maaf|sorry)\b\W*){0,5}",
     re.IGNORECASE,
 )
-_PLACEHOLDER = re.compile(r"[\s\-–—−_.…?*:=`\u200b\ufeff]*")
 
 
 def is_blank(text: str) -> bool:
-    """Nothing, a dash, a row of dots, or words that say there is no answer."""
-    if _PLACEHOLDER.fullmatch(text):
-        return True
-    return len(text) < 80 and any(map(str.isalpha, text)) and bool(_NO_ATTEMPT.fullmatch(text))
+    """Nothing, or only what marks an empty place: a dash, a row of dots, a template's `Jawab:`."""
+    return bool(_PLACEHOLDER.fullmatch(text))
+
+
+def gives_up(text: str) -> bool:
+    return bool(_GIVING_UP.fullmatch(text))
 
 
 def _rules(*rules: tuple[str, str | Callable[[re.Match[str]], str]]) -> list[Rule]:
@@ -104,9 +109,9 @@ _LATEX_GROUPS = _rules(
 
 _SPELLINGS = _rules(
     (r"~~.+?~~|</?(?:b|i|u|em|strong|p|br) ?/?>(?=.*</)|</\w+>", " "),
-    # Markdown's emphasis and bullets, but not the `**` of a power or the `*` of a product.
+    # Markdown's emphasis, bullets and quotes, but not a power's `**`, a product's `*` or a bound's `>`.
     (r"(?<=[\d)])(?:\*\*| \*\* )(?=-?[\d(])", "^"),
-    (r"\*{2,}|(?<!\w)_+|_+(?!\w)|^ *(?:#+|\*|>) ", " "),
+    (r"\*{2,}|(?<!\w)_+|_+(?!\w)|^ *(?:#+|\*|>(?! *[.,]?\d)) ", " "),
     (r"(?<![\w)\]%*])\*(?=\S)([^*\n]+)(?<=\S)\*(?![\w(])", r" \1 "),
     (r"\b(?:rp|idr|usd)(?![a-z])\.? ?|[$€£]|(?<=\d)[,.]-(?![\d.])", ""),
     (r"=+>|-+>|~=|=~|={2,}|\b(?:sama dengan|equal to)\b", "="),
@@ -121,6 +126,7 @@ _SPELLINGS = _rules(
     # A remark on rounding is not a second answer.
     (r"(?<![\w.,/^])\d (?:angka|digit|tempat|desimal|decimal|significant|sig|[ds]\.? ?[pf])(?:s?\b)", " "),
     (r"(?<=[\d)%]) ?(?:x|(?:di)?kali(?:kan)?|times) ?(?=[\d(]|\.\d|P\()", "*"),
+    (r"(?<=[\d)%]) \. (?=[\d(]|P\()|(?<=\))\.(?=\(|P\()", "*"),  # a full stop for the dot of a product
     (r"(?<=[\d)%]) (?:per|dari|(?:di)?bagi|out of|in|over|divided by) (?=[\d(])", "/"),
     (r"(?<=\d) pangkat (?=[\d(-])", "^"),
     (r"(?<!one )(?<!satu )\bminus (?=\d)", "-"),

@@ -20,8 +20,9 @@ NUMBER = (
 
 # A symbol is `P(…)` or any other call, with all that is inside: its digits are not the answer's.
 _INSIDE = r"(?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*"
+CHANCE = rf"\b(?:Pr? ?|E)\({_INSIDE}\)|\b(?:Pr?|E)\[(?!\d+\])[^\]\n]*\]"
 _KINDS = {
-    "symbol": rf"(?:\b(?:P|Pr|EU|MEU|VPI) |[^\W\d]\w*)\({_INSIDE}\)|\b(?:Pr?|E)\[(?!\d+\])[^\]\n]*\]",
+    "symbol": rf"(?:\b(?:EU|MEU|VPI) |[^\W\d]\w*)\({_INSIDE}\)|{CHANCE}",
     "number": r"(?<=\^)\d+(?![.,]?\d)|" + re.sub(r"\?P<\w+>", "?:", NUMBER),
     "word": _WORD,
     "not": r"[¬~!](?=[ ]?[^\W\d])|≠",
@@ -86,8 +87,13 @@ def inside(symbol: Token) -> str:
     return re.split(r"[(\[]", symbol.text, maxsplit=1)[1][:-1]
 
 
+def text_of(tokens: list[Token]) -> str:
+    return "".join(" " * token.spaced + token.text for token in tokens).strip()
+
+
 def spell(tokens: list[Token]) -> str:
-    return excerpt("".join(" " * token.spaced + token.text for token in tokens).strip())
+    """For a message."""
+    return excerpt(text_of(tokens))
 
 
 def excerpt(text: str) -> str:

@@ -8,13 +8,18 @@ from itertools import groupby
 
 from grader.answers import words
 from grader.answers.tidy import tidy
-from grader.answers.tokens import Token, claims, tokenise
+from grader.answers.tokens import Token, claims, text_of, tokenise
 from grader.answers.written import Unclear
 from ppl.i18n import _
 
 _APART = re.compile(r"independ\w*|indep|bebas|d?separa\w+|terpisah\w*|blocked|(?:ter|di)blok\w*|⊥|⫫")
 _TIED = re.compile(
     r"dependen\w*|bergantung|d?connected|terhubung|berhubungan|(?:ter|ber)kait\w*|active|aktif"
+)
+_HEDGED = re.compile(
+    r"\b(?:hardly|almost|hampir|unless|kecuali|only (?:if|when)|hanya (?:jika|bila|kalau)"
+    r"|(?:jika|if)\b.*\b(?:tidak jika|no if))\b",
+    re.IGNORECASE,
 )
 _LETTERS = {"b": True, "s": False, "✓": True, "✔": True, "✗": False, "✘": False}
 _SUBJECTS = frozenset(("they", "keduanya", "mereka"))
@@ -32,6 +37,8 @@ def read_yes_no(text: str) -> bool:
         if verdicts := set(_verdicts(claim)):
             if len(verdicts) > 1 or any(token.word in words.ALTERNATIVES for token in claim):
                 raise Unclear(_("This answer says both yes and no."))
+            if _HEDGED.search(text_of(claim)):
+                raise Unclear(_("This answer is not a plain yes or no."))
             return verdicts.pop()
     raise Unclear(_("Neither yes nor no was found in this answer."))
 

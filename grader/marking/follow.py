@@ -17,7 +17,6 @@ from grader.mistakes.asked import plain, same
 from grader.mistakes.catalogue import asked_by
 from ppl.diagnostics import Error
 from ppl.i18n import _
-from ppl.model.answers import Printed
 from ppl.model.events import And, conjuncts, variables_of
 from ppl.model.questions import Score
 
@@ -61,7 +60,7 @@ def follow_through(
             is_right(
                 key, form, place, written, value, margin(value, form.tolerance, form.sort == "probability")
             )
-            for value in _consequences(problem, key, form, place, written, earlier)
+            for value in _consequences(problem, key, form, place, verdict, earlier)
         )
     }
     if not followed:
@@ -72,9 +71,7 @@ def follow_through(
         (ALL, "") if len(form.values) == 1 else share_of(key, form, entries, verdict.right | followed)
     )
     note = _("This differs from the key, but follows rightly from your own earlier answer.")
-    return Verdict(
-        max(share, verdict.share), verdict.reading, f"{note} {rest}".strip(), (), entries, verdict.right
-    )
+    return verdict._replace(share=max(share, verdict.share), note=f"{note} {rest}".strip(), mistakes=())
 
 
 def main_value(key: Key, verdict: Verdict) -> Fraction | None:
@@ -96,10 +93,11 @@ def _consequences(
     key: Key,
     form: Form,
     place: int,
-    written: Printed,
+    verdict: Verdict,
     earlier: Mapping[str, tuple[Key, Verdict]],
 ) -> Iterator[Fraction]:
     """The values that the student's earlier numbers lead to."""
+    assert verdict.entries
     if key.follow and form.main is not None:
         numbers = {
             label: value for label, pair in earlier.items() if (value := main_value(*pair)) is not None
@@ -112,9 +110,11 @@ def _consequences(
         if above is None or below is None:
             continue
         value = route.factor * above / below + route.constant
-        # After right but rounded answers only the very result counts, so that the tolerance does not widen.
+        # Rounding an earlier answer must not cost what getting it wrong would not. Then only the very
+        # result counts, and only by the default rule: a stated tolerance says what rounding is allowed.
         slipped = any(_has_slip(earlier[fact.label][1]) for fact in route.above + route.below)
-        if value != form.values[place] and 0 <= value <= 1 and (slipped or stands_for(written, value)):
+        rounded = not form.tolerance and not verdict.mistakes and stands_for(verdict.entries[place], value)
+        if value != form.values[place] and 0 <= value <= 1 and (slipped or rounded):
             yield value
 
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from grader.answers.arithmetic import has_two_readings
 from grader.answers.assignment import read_assignment
 from grader.answers.choices import read_choice, written_choice
-from grader.answers.form import form_of, read_entries
+from grader.answers.form import Form, form_of, read_entries
 from grader.answers.sets import read_set
 from grader.answers.states import vocabulary_of
-from grader.answers.tidy import is_blank
+from grader.answers.subject import other_subject
+from grader.answers.tidy import gives_up, is_blank
 from grader.answers.written import Unclear
 from grader.answers.yes_no import read_yes_no
 from grader.keys import Key
@@ -21,12 +23,15 @@ from ppl.model.answers import Answer, Printed
 from ppl.model.names import listing
 from ppl.model.questions import Blanket, EliminationScope
 from ppl.model.variable import Variable
+from ppl.numerals import format_number
 
 
 def judge(key: Key, text: str) -> Verdict | None:
     """None if nothing was given. Raises Unclear for what a person has to look at."""
-    if not text[:1].isdigit() and is_blank(text) and not _is_an_option(key, text):
-        return None
+    if not text[-1:].isdigit() and (is_blank(text) or gives_up(text)) and not _is_an_option(key, text):
+        if is_blank(text):
+            return None
+        raise Unclear(_("This seems to say that there is no answer."))
     return _judge_choice(key, text) if key.choices else _judge_typed(key, text)
 
 
@@ -40,7 +45,7 @@ def passing_choices(key: Key) -> list[int]:
 
 
 def _is_an_option(key: Key, text: str) -> bool:
-    """Whether what looks like no answer, such as `-` or `skip`, is a state or a choice here."""
+    """Whether what looks like no answer, such as `-` or `tidak tahu`, is a state or a choice here."""
     options = [choice.text for choice in key.choices]
     if key.answer and key.answer.kind == "assignment":
         variables = (key.network.variables[key.network.index[name]] for name in key.answer.value)
@@ -52,7 +57,7 @@ def _is_an_option(key: Key, text: str) -> bool:
 
 def _judge_typed(key: Key, text: str) -> Verdict:
     if form := form_of(key):
-        return judge_numbers(key, form, read_entries(text, key, form))
+        return _judge_numbers(key, form, text)
     assert key.answer
     if key.answer.kind == "assignment":
         return _judge_assignment(key, key.answer, text)
@@ -60,6 +65,19 @@ def _judge_typed(key: Key, text: str) -> Verdict:
         return _judge_set(key, key.answer, text)
     said = read_yes_no(text)
     return Verdict(ALL if said == key.answer.value else NONE, said)
+
+
+def _judge_numbers(key: Key, form: Form, text: str) -> Verdict:
+    entries = read_entries(text, key, form)
+    verdict = judge_numbers(key, form, entries)
+    if form.sort == "amount" and has_two_readings(text):
+        numbers = "; ".join(format_number(entries[place].value) for place in sorted(entries))
+        note = _("This can be read in two ways, and was read as {numbers}.").format(numbers=numbers)
+        verdict = verdict._replace(note=f"{verdict.note} {note}".strip())
+    if label := other_subject(text, key):
+        doubt = _("The number would earn marks, but it is given as {label}, which is not what was asked.")
+        verdict = verdict._replace(doubt=doubt.format(label=label))
+    return verdict
 
 
 def _as_typed(key: Key, place: int) -> Verdict | None:

@@ -32,7 +32,7 @@ def mark_paper(paper: Paper, submission: Submission) -> tuple[Mark, ...]:
         else:
             mark, verdict = _mark_texts(key, given.texts, language)
         if verdict and verdict.entries:
-            if earlier and mark.status != "correct":
+            if earlier and mark.status != "correct" and verdict.share != 1:
                 followed = follow_through(problem, key, verdict, earlier)
                 mark = mark if followed is verdict else _scored(key, mark.given, followed)
             earlier[key.label] = key, verdict
@@ -57,9 +57,9 @@ def _mark_texts(key: Key, texts: tuple[str, ...], _language: str) -> tuple[Mark,
         return _unscored(key, "review", given, str(reason)), None
     if not verdicts:
         return _unscored(key, "blank", given), None
-    first, verdict = verdicts[0]
-    for text, other in verdicts[1:]:
-        if not (_is_same(verdict, other) or verdict.share == other.share == 1):
+    first, verdict = min(verdicts, key=lambda pair: not pair[1].doubt)
+    for text, other in verdicts:
+        if other is not verdict and not (_is_same(verdict, other) or verdict.share == other.share == 1):
             message = _("There are two different answers to this question: {first} and {second}.")
             return _unscored(
                 key, "review", given, message.format(first=excerpt(first), second=excerpt(text))
@@ -88,6 +88,8 @@ def _unscored(key: Key, status: Status, given: str, note: str = "") -> Mark:
 
 def _scored(key: Key, given: str, verdict: Verdict) -> Mark:
     share = verdict.share
+    if verdict.doubt and share:
+        return _unscored(key, "review", given, verdict.doubt)
     status: Status = "wrong" if not share else "correct" if share is ALL or share == 1 else "partial"
     score = NONE if status == "wrong" else key.points if status == "correct" else share * key.points
     value = main_value(key, verdict) if verdict.entries else None

@@ -18,3 +18,4 @@ class Verdict(NamedTuple):
     mistakes: tuple[str, ...] = ()
     entries: Mapping[int, Printed] | None = None  # the numbers read, by their place in the key
     right: frozenset[int] = frozenset()  # the places of those that passed
+    doubt: str = ""  # why a person must look before it earns anything

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -12,8 +12,12 @@ from ppl.i18n import N_
 from ppl.model.events import Evidence, Likelihood, variables_of
 from ppl.model.factor import Factor, Ratios
 from ppl.model.features import Words, split_words
+from ppl.model.graph import ancestors
 from ppl.model.network import Network
 from ppl.model.questions import Score
+from ppl.model.variable import Variable
+
+Miscount = Callable[[int], int]  # from the number of classes, what is taken for the number of states
 
 
 def _rows(network: Network, variable: int) -> list[tuple[int, ...]]:
@@ -34,7 +38,9 @@ def _smoothed_words(asked: Asked) -> dict[Likelihood, tuple[Words, str]]:
 def _counted_only(network: Network) -> Network:
     tables = list(network.tables)
     for variable, learned in network.counts.items():
-        if learned.smoothing and all(map(sum, rows := _rows(network, variable))):
+        if learned.smoothing:
+            # A row that was never seen can't be counted, and stays uniform.
+            rows = [row if any(row) else (1,) * len(row) for row in _rows(network, variable)]
             cells = Ratios.of(Fraction(count, sum(row)) for row in rows for count in row)
             tables[variable] = Factor((*network.parents[variable], variable), cells)
     return replace(network, tables=tuple(tables))
@@ -57,45 +63,58 @@ def unsmoothed(asked: Asked) -> Iterator[Mistake]:
 def wrong_denominator(asked: Asked) -> Iterator[Mistake]:
     """(count + k) / (total + k·states), with 0, 1 or the number of classes in place of `states`.
 
-    Such rows no longer add up to 1, so the change is put to the engine as soft evidence on the class.
+    Such rows no longer add up to 1, so the change is put to the engine as soft evidence on the parents.
     """
-    if not asked.network.counts and not asked.network.features:
+    network = asked.network
+    if not network.counts and not network.features:
         return
     message = N_(
         "{value} comes from smoothing with the wrong denominator. It needs k for each possible value."
     )
-    miscounts: list[Callable[[int], int]] = [lambda _classes: 0, lambda _classes: 1, lambda classes: classes]
-    observed = variables_in(Evidence(asked.question.evidence.events))
+    smoothed = {v for v, learned in network.counts.items() if learned.smoothing and network.parents[v]}
+    smoothed -= dict(asked.fixed.interventions).keys()
+    # The tables behind the evidence stand on both sides of the division, and the others only above it.
+    behind = smoothed & ancestors(network.parents, variables_in(asked.question.evidence))
+    ahead = (smoothed & ancestors(network.parents, variables_of(asked.events[0]))) - behind
+    miscounts: list[Miscount] = [lambda _classes: 0, lambda _classes: 1, lambda classes: classes]
     for miscount in miscounts:
-        below = [*_table_changes(asked, observed, miscount), *_word_changes(asked, miscount)]
-        above = list(_table_changes(asked, set(variables_of(asked.events[0])) - observed, miscount))
-        if not below and not above:
-            continue
-        values = asked.given(*asked.pieces, *below, *above)
+        changed, changes = _reweighted(network, sorted(behind | ahead), miscount)
+        below = [*asked.pieces, *(changes[v] for v in sorted(behind)), *_word_changes(asked, miscount)]
+        above = [changes[v] for v in sorted(ahead)]
+        wrong = replace(asked, network=changed)
+        values = wrong.given(*below, *above)
         if above and not isinstance(asked.question, Score):
-            factor = asked.weight(*asked.pieces, *below, *above) / asked.weight(*asked.pieces, *below)
+            factor = wrong.weight(*below, *above) / wrong.weight(*below)
             values = tuple(value * factor for value in values)
         yield Mistake("smoothing", values, message)
 
 
-def _change(parent: int, totals: Iterable[int], right: Fraction, wrong: Fraction, times: int = 1) -> Evidence:
-    """What a denominator of total + `wrong`, in place of total + `right`, multiplies each class by."""
-    weights = tuple(((total + right) / (total + wrong or right)) ** times for total in totals)
-    return Evidence(likelihoods=(Likelihood(parent, weights),))
+def _ratios(totals: Sequence[int], k: Fraction, states: int, miscount: Miscount) -> list[Fraction]:
+    """What the wrong denominator multiplies each row by."""
+    right, wrong = k * states, k * miscount(len(totals))
+    return [(total + right) / (total + wrong or right) for total in totals]
 
 
-def _table_changes(asked: Asked, variables: set[int], miscount: Callable[[int], int]) -> Iterator[Evidence]:
-    network = asked.network
-    for variable in sorted(variables & network.counts.keys()):
-        if (k := network.counts[variable].smoothing) and len(network.parents[variable]) == 1:
-            totals = list(map(sum, _rows(network, variable)))
-            yield _change(
-                network.parents[variable][0], totals, k * network.sizes[variable], k * miscount(len(totals))
-            )
+def _reweighted(
+    network: Network, learned: Sequence[int], miscount: Miscount
+) -> tuple[Network, dict[int, Evidence]]:
+    """The network with a new child of each variable's parents, and evidence on it that weighs the rows."""
+    variables, parents, tables = list(network.variables), list(network.parents), list(network.tables)
+    changes = {}
+    for variable in learned:
+        totals = list(map(sum, _rows(network, variable)))
+        ratios = _ratios(totals, network.counts[variable].smoothing, network.sizes[variable], miscount)
+        most, child = max(ratios), len(variables)
+        cells = Ratios.of(cell for ratio in ratios for cell in (ratio / most, 1 - ratio / most))
+        variables.append(Variable(f"#{child}"))
+        parents.append(parents[variable])
+        tables.append(Factor((*parents[variable], child), cells))
+        changes[variable] = Evidence(likelihoods=(Likelihood(child, (most, Fraction(0))),))
+    return replace(network, variables=tuple(variables), parents=tuple(parents), tables=tuple(tables)), changes
 
 
-def _word_changes(asked: Asked, miscount: Callable[[int], int]) -> Iterator[Evidence]:
+def _word_changes(asked: Asked, miscount: Miscount) -> Iterator[Evidence]:
     for feature, text in _smoothed_words(asked).values():
-        k, known = feature.smoothing, sum(word in feature.counts for word in split_words(text))
-        wrong = k * miscount(len(feature.totals))
-        yield _change(feature.parent, feature.totals, k * len(feature.counts), wrong, known)
+        known = sum(word in feature.counts for word in split_words(text))
+        ratios = _ratios(feature.totals, feature.smoothing, len(feature.counts), miscount)
+        yield Evidence(likelihoods=(Likelihood(feature.parent, tuple(ratio**known for ratio in ratios)),))

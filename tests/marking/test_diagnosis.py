@@ -133,6 +133,10 @@ LEARNED = """data d { a, b, K
  1, 1, Spam\n 1, 0, Spam\n 1, 1, Spam\n 0, 2, Spam\n 1, 1, Ham\n 0, 0, Ham\n 0, 0, Ham }
 naive_bayes K from d smoothing 1
 """
+TWO_PARENTS = """data d { A, B, C
+ T, T, x\n T, T, x\n T, T, x\n T, T, y\n T, F, y\n T, F, z\n F, T, z\n F, T, z\n F, T, x }
+learn A from d; learn B | A from d; learn C | A, B from d smoothing 1
+"""
 TEXTS = """data d { Text, K\n "x y x", Spam\n "y z w w", Ham }
 naive_bayes K from d words Text smoothing 1
 query P(K=Spam | Text="x y")"""
@@ -162,6 +166,10 @@ def share(first, second):
         (LEARNED + "query score(Spam | a=1, b=1)", 4 / 7 * 4 / 6 * 3 / 6, "smoothing"),
         (LEARNED + "query P(b=1 | Spam)", 2 / 4, "smoothing"),
         (LEARNED + "query P(b=1 | Spam)", 3 / 5, "smoothing"),
+        (TWO_PARENTS + "query P(C=x | A, B)", 3 / 4, "smoothing"),
+        (TWO_PARENTS + "query P(C=x | A, B)", 4 / 5, "smoothing"),
+        (TWO_PARENTS + "query P(B | A, C=x)", share(4 * 4 / 5, 2 * 1 / 3), "smoothing"),
+        (TWO_PARENTS + "query P(C=y | A)", 4 / 6 * 2 / 5 + 2 / 6 * 2 / 3, "smoothing"),
         (TEXTS, 1, "smoothing"),
         (TEXTS, share(3 / 4 * 2 / 4, 1 / 5 * 2 / 5), "smoothing"),
     ],

@@ -23,14 +23,14 @@ def last(text, *answers):
     [
         (TOTAL, ("0.05", "0.19")),
         (TOTAL, ("0.04", "0.2375")),  # from an answer that was right, but rounded
-        (TOTAL, ("0.0395", "0.2405")),  # the slip was in the earlier answer
+        (TOTAL, ("0.03950", "0.2405")),  # the slip was in the earlier answer, and cost its marks there
         (BOTH, ("0.02", "0.05", "0.4")),
         (BOTH, ("0.02", "", "<0.51, 0.49>")),
         (BOTH, ("", "F: 0.95", "0.19")),
         (SCORES, ("0.01", "0.04", "0.2")),
         (OPPOSITE, ("0.4", "0.6")),
         (STATED, ("0.05", "50")),
-        (STRICT, ("0.039", "0.2436")),
+        (STRICT, ("0.05", "0.1905")),
     ],
 )
 def test_follows(text, answers):
@@ -50,6 +50,8 @@ def test_follows(text, answers):
         (TOTAL, ("0", "0")),
         (TOTAL, ("0.0392", "0.2405")),
         (BOTH, ("0", "0.5", "0")),
+        (TOTAL, ("0.0395", "0.2405")),  # the earlier answer passed, so the mistake is named here
+        (STRICT, ("0.039", "0.2436")),  # rounding does not widen a stated tolerance
         (STATED, ("", "50")),
         (STRICT, ("0.03920001", "0.24")),
         (RADAR + "query P(Musuh | Alarm)\nquery P(Alarm)", ("0.19", "0.05")),

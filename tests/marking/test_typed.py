@@ -95,3 +95,9 @@ def test_a_state_or_choice_may_look_like_no_answer():
 def test_a_choice_in_unknown_notation_can_still_be_picked():
     question = 'question q1 { choices "v1.2", "v2.0"; answer B }'
     assert [mark(question, typed).status for typed in ("b", "v2.0", "A")] == ["correct", "correct", "wrong"]
+
+
+def test_an_amount_with_two_readings_says_which_was_taken():
+    assert mark("kinds.ppl", "1.250", "gain").note.endswith("read as 1250.")
+    assert mark("kinds.ppl", "2.300", "mean").note.endswith("read as 2.3.")
+    assert mark("kinds.ppl", "1.250,00", "gain").note == ""
