@@ -1,6 +1,8 @@
 """The Indonesian catalogue has no gap. If one of these fails, run `python tools/catalogue.py`."""
 
+import gettext
 import re
+from io import BytesIO
 from pathlib import Path
 
 import pytest
@@ -47,6 +49,23 @@ def test_a_translation_keeps_those_of_its_source(indonesian, pattern):
 
 def test_the_compiled_file_is_up_to_date(indonesian):
     assert catalogue.MO.read_bytes() == catalogue.compiled(indonesian)
+
+
+def test_the_tool_keeps_translations_and_lists_what_is_left(tmp_path, monkeypatch, capsys):
+    po = tmp_path / "ppl.po"
+    for name, path in [("ROOT", tmp_path), ("PO", po), ("MO", tmp_path / "ppl.mo")]:
+        monkeypatch.setattr(catalogue, name, path)
+    po.write_text(
+        'msgid ""\nmsgstr "Language: id\\n"\n\nmsgid "Yes"\nmsgstr "Ya"\n\nmsgid "Gone"\nmsgstr "Hilang"\n\n'
+        'msgid "no such file"\nmsgstr "tidak ada berkas"\n'
+    )
+    (tmp_path / "ppl").mkdir()
+    (tmp_path / "ppl" / "a.py").write_text('_("Yes"), N_("no such files"), _("Brand new")')
+    assert catalogue.main() == 1
+    assert capsys.readouterr().out.startswith("fuzzy: 'no such files'\nnew: 'Brand new'\n")
+    assert "Hilang" not in po.read_text()
+    compiled = gettext.GNUTranslations(BytesIO(catalogue.MO.read_bytes()))
+    assert [compiled.gettext(text) for text in ("Yes", "no such files")] == ["Ya", "no such files"]
 
 
 def test_an_error_is_in_indonesian(snapshot):

@@ -32,7 +32,7 @@ class Undated(Catalog):
 
     KEPT = ("Language", "Plural-Forms", "MIME-Version", "Content-Type", "Content-Transfer-Encoding")
 
-    @property
+    @property  # type: ignore[misc]
     def mime_headers(self) -> list[tuple[str, str]]:
         return [(name, value) for name, value in super().mime_headers if name in self.KEPT]
 
@@ -44,7 +44,7 @@ def extract() -> Catalog:
         for file, _line, text, _comments, _context in extract_from_dir(
             ROOT / package, METHODS, OPTIONS, KEYWORDS
         ):
-            found.add(text, locations=[(f"{package}/{file}", None)])
+            found.add(text, locations=[(f"{package}/{file}", 0)])
     return found
 
 
@@ -54,8 +54,11 @@ def read() -> Catalog:
 
 
 def undated(catalogue: Catalog) -> Catalog:
+    """A copy to write. It leaves obsolete messages behind."""
     copy = Undated(catalogue.locale, header_comment=catalogue.header_comment, fuzzy=False)
     for message in catalogue:
+        if "%(" not in forms(message.id)[0]:
+            message.flags.discard("python-format")  # Babel takes the "% f" of "5% for" for a placeholder
         if message.id:
             copy[message.id] = message
     return copy
@@ -69,14 +72,14 @@ def compiled(catalogue: Catalog) -> bytes:
 
 def write(catalogue: Catalog) -> None:
     text = BytesIO()
-    write_po(text, undated(catalogue), width=None)
+    write_po(text, undated(catalogue), width=0, include_lineno=False)
     PO.write_bytes(text.getvalue())
     MO.write_bytes(compiled(catalogue))
 
 
-def forms(text: str | tuple[str, ...] | list[str]) -> list[str]:
+def forms(text: str | tuple[str, ...] | list[str] | None) -> list[str]:
     """A message or its translation is one string, or several if it has a plural."""
-    return [text] if isinstance(text, str) else list(text)
+    return list(text) if isinstance(text, tuple | list) else [text or ""]
 
 
 def unfinished(catalogue: Catalog) -> list[Message]:
