@@ -18,6 +18,7 @@ from ppl.model.names import listing
 from ppl.numerals import format_number
 
 _FAULTS_SHOWN = 6
+_COPIED_DECIMALS = 3
 
 
 class _Tally(NamedTuple):
@@ -126,11 +127,17 @@ def _row_passes(given: Sequence[Fraction], wanted: Sequence[Fraction], tolerance
     if given == wanted:
         return True
     pairs = [(_written(value), target) for value, target in zip(given, wanted, strict=True)]
-    if all(passes(written, target, tolerance, True) for written, target in pairs):
+    if tolerance:
+        return all(passes(written, target, tolerance, True) for written, target in pairs)
+    # Short decimals are copied from the question, so nothing excuses 0.302 for 0.3. Others are worked out.
+    copied = all(10**_COPIED_DECIMALS % target.denominator == 0 for target in wanted)
+    if not copied and all(passes(written, target, None, True) for written, target in pairs):
         return True
     # A row must add up to 1, so in <0.33, 0.33, 0.34> one entry takes up the others' rounding.
     rest = [(written.value, target) for written, target in pairs if not stands_for(written, target)]
-    return not tolerance and len(rest) == 1 and is_within(*rest[0], rest[0][1] / 20)
+    return len(rest) <= 1 and all(
+        target == max(wanted) or is_within(value, target, target / 20) for value, target in rest
+    )
 
 
 def _spell(pair: Pair, states: Mapping[int, int]) -> str:

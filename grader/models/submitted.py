@@ -14,15 +14,14 @@ from grader.answers.written import Unclear
 from grader.keys import Key, Paper, Problem, Tolerance
 from grader.models.align import align
 from grader.models.compare import compare
+from grader.models.reading import read_model
 from ppl import limits
-from ppl.compile import compile_statements
-from ppl.diagnostics import Error, LimitError, ModelError, Source
+from ppl.diagnostics import Diagnostic, Error, LimitError, Source
 from ppl.i18n import _
 from ppl.model.network import Network
 from ppl.sandbox import Sandbox
-from ppl.syntax import parse_leniently, tree
 
-_HEADINGS = r"nim|npm|nrp|id|nama(?: lengkap)?|name|student(?: id)?|kelas|class|tugas|jawab(?:an)?|answer"
+_ERRORS_SHOWN = 3
 
 
 class Result(NamedTuple):
@@ -80,18 +79,23 @@ def _name_parts(file: Source) -> set[str]:
 def _reason(error: Exception) -> str:
     if not isinstance(error, Error):
         return type(error).__name__
-    first = error.diagnostics[0]
-    if first.span is None:
-        return first.message
-    return _("line {line}: {message}").format(line=first.span.line, message=first.message)
+    faults = [diagnostic for diagnostic in error.diagnostics if diagnostic.severity == "error"]
+    return "; ".join(map(_spell, faults[:_ERRORS_SHOWN])) + "; …" * (len(faults) > _ERRORS_SHOWN)
+
+
+def _spell(fault: Diagnostic) -> str:
+    message = f"{fault.message} ({fault.help})" if fault.help else fault.message
+    return (
+        _("line {line}: {message}").format(line=fault.span.line, message=message) if fault.span else message
+    )
 
 
 def _check(task: _Task, sources: list[Source]) -> tuple[int, Fraction, str] | None:
     """Runs in the worker. Of several models, the one that has most of this problem's variables counts."""
-    networks, errors = {}, []
+    networks, remarks, errors = {}, {}, []
     for place, source in enumerate(sources):
         try:
-            networks[place] = _compile(source, task.labels)
+            networks[place], remarks[place] = read_model(source, task.labels, bool(task.tolerance))
         except LimitError:
             raise
         except Error as error:
@@ -113,38 +117,5 @@ def _check(task: _Task, sources: list[Source]) -> tuple[int, Fraction, str] | No
     ]
     if len({share for _place, share, _note in results}) > 1:
         raise Unclear(_("There are several different models for this question."))
-    return results[0]
-
-
-def _compile(source: Source, labels: Sequence[str]) -> Network:
-    """Only the model: its queries are not run, and the student's id and other answers are passed over."""
-    source = source._replace(text=re.sub(r"(?m)^ *```\w* *$", "", source.text))
-    statements, errors = parse_leniently(source)
-    if errors:
-        source = source._replace(text=_without_answers(source.text, labels))
-        statements, errors = parse_leniently(source)
-    if errors:
-        raise ModelError(*errors)
-    kept = tuple(
-        statement for statement in statements if not isinstance(statement, tree.Query | tree.Observe)
-    )
-    return compile_statements(kept, None).network
-
-
-def _without_answers(text: str, labels: Sequence[str]) -> str:
-    """Empties each such line that stands outside all brackets, so the others keep their numbers."""
-    names = "|".join(map(re.escape, labels))
-    heading = re.compile(
-        rf"\s*(?:(?:{_HEADINGS}|{names}|(?:no\.?|soal|q) ?\d+)\s*[:=)]|\d+[.):]|(?:nim|npm|nrp|query)\b)",
-        re.I,
-    )
-    lines, depth = [], 0
-    for line in text.split("\n"):
-        if depth <= 0 and (match := heading.match(line)):
-            # "q3: var A, B" has the start of the model in it.
-            rest = line[match.end() :]
-            line = rest if re.match(r"\s*(?:var|edges|prior|cpt|joint) ", rest) else ""
-        code = line.partition("#")[0]
-        depth += sum(map(code.count, "{([")) - sum(map(code.count, "})]"))
-        lines.append(line)
-    return "\n".join(lines)
+    place, share, note = results[0]
+    return place, share, f"{note} {remarks[place]}".strip()

@@ -76,6 +76,7 @@ def test_equivalent_models_earn_full_marks(reference, text):
             "P(Alarm | Musuh=F) is not right: it has <T: 0.3, F: 0.7>",
         ),
         (RADAR, PLAIN.replace("0.01", "0.011"), Fraction(8, 9), "The row P(Musuh) is"),
+        ("P(A) = 0.3\n", "P(A) = 0.302", Fraction(1, 2), "The row P(A) is"),
         (RADAR, "P(Musuh) = 0.01; P(Alarm) = 0.0392", Fraction(4, 9), "Musuh → Alarm is missing"),
         (RADAR, "P(Musuh) = 0.01", Fraction(5, 18), "The variable Alarm is missing"),
         (RADAR, "edges Musuh -> Alarm", Fraction(2, 3), "Alarm has no table"),
@@ -89,6 +90,26 @@ def test_partial_credit_names_what_differs(reference, text, share, note):
     result = mark(text, reference=reference)
     assert (result.status, result.score) == ("partial", share)
     assert note in result.note
+
+
+@pytest.mark.parametrize(
+    ("reference", "row", "ask"),
+    [
+        (THIRDS, "<0.333, 0.333, 0.333>", "ask model"),
+        (THIRDS, "<0.333, 0.333, 0.333>", "ask model; tolerance decimals 3"),
+        (THIRDS, "<c: 33%, a: 33%, b: 33%>", "ask model"),
+        ("var X <a, b, c>; prior X weights <1, 5, 1>\n", "0.14, 0.71, 0.14", "ask model"),
+        ("var X <1..6>; prior X uniform\n", "[.17, .17, .17, .17, .17, .17]", "ask model"),
+    ],
+)
+def test_a_row_that_misses_one_only_by_rounding_costs_nothing(reference, row, ask):
+    result = mark(f"NIM: 7\n{reference.partition(';')[0]}; prior X {row}", reference=reference, ask=ask)
+    assert result.status == "correct" and row in result.note
+
+
+def test_a_rounded_row_can_still_be_wrong():
+    result = mark("var X <a, b, c>; prior X <0.14, 0.71, 0.14>", reference=THIRDS)
+    assert result.status == "partial" and "The row P(X)" in result.note
 
 
 def test_right_rows_on_arrows_that_cannot_carry_the_distribution_are_not_enough():
@@ -113,6 +134,8 @@ def test_a_stated_tolerance_holds_for_each_number():
     ("text", "reason"),
     [
         (PLAIN.replace("T: 0.95", "T: <0.95, 0.1>"), "line 3"),
+        (PLAIN.replace("T: 0.95", "T: <0.95, 0.06>"), "write <0.95, _>"),
+        (PLAIN.replace("0.01", "2").replace("| Musuh", "| Musu"), "line 3: there is no variable Musu"),
         (PLAIN.replace("Musuh", "M"), "has M"),
         (PLAIN.replace("Musuh", "Enemy"), "has Enemy"),
         ("var Musuh <Ada, Aman>; prior Musuh <0.01, _>", "Ada, Aman"),
