@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ppl.compile import Program, compile_source
 from ppl.files import read_source
-from ppl.formats import TableOrder, format_of, read_network
+from ppl.formats import TableOrder, network_in, refuse_unread
 
 
 class Opened(NamedTuple):
@@ -16,10 +16,10 @@ class Opened(NamedTuple):
 
 
 def read(path: Path, order: TableOrder | None = None) -> Opened:
-    """A name that ends in no other format's way is taken for `.ppl` text."""
-    if not format_of(path):
-        return Opened(compile_source(read_source(path), path.parent), {})
-    loaded = read_network(path, order)
+    refuse_unread(path)
+    source = read_source(path)
+    if not (loaded := network_in(source, path, order=order)):
+        return Opened(compile_source(source, path.parent), {})
     return Opened(
         Program(loaded.network, diagnostics=loaded.diagnostics, files=loaded.files), loaded.evidence
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from operator import itemgetter
@@ -36,6 +37,8 @@ Read = TypeVar("Read")
 
 # The usual empty cells, as the byte that reads back as EMPTY. pandas marks its gaps with this very NaN.
 _GAPS = dict.fromkeys([None, "", "?", np.nan], EMPTY % 256)
+# States that `pandas.read_csv` turns into gaps. Several well-known networks have the first.
+_LOST_TO_PANDAS = frozenset(["None", "NA", "N/A", "n/a", "null", "NULL", "NaN", "nan"])
 
 
 class Columns(Protocol):
@@ -61,32 +64,36 @@ def predict(
         if name in names.known:
             index, codes = names.known[name]
             states[index] = _encode(cells, codes, network.variables[index], row_name)
+            if hasattr(table, "iloc"):
+                _warn_of_lost_states(name, codes, states[index])
         else:
             feature = names.features[name]
-            logs[feature.parent] = logs.get(feature.parent, 0) + _log_likelihoods(cells, feature, row_name)
+            own = _log_likelihoods(_listed(cells), feature, row_name)
+            logs[feature.parent] = logs.get(feature.parent, 0) + own
     if not rows:
         return np.empty((0, network.sizes[variable]))
     if logs.keys() <= {variable}:
         posteriors = numeric.predict(network, variable, states, rows, logs.get(variable), options)
     else:
-        posteriors = np.array([_one_row(names, variable, columns, row, options) for row in range(rows)])
+        lists = {name: _listed(cells) for name, cells in columns.items()}
+        posteriors = np.array([_one_row(names, variable, lists, row, options) for row in range(rows)])
     impossible = np.flatnonzero(np.isnan(posteriors[:, 0]))
     if len(impossible):
         raise _impossible(impossible.tolist(), columns, row_name)
     return posteriors
 
 
-def _columns(names: Names, table: Columns) -> dict[str, Sequence[Any]]:
-    """Equally long lists, under the names that the model declares."""
-    columns: dict[str, Sequence[Any]] = {}
+def _columns(names: Names, table: Columns) -> dict[str, Any]:
+    """Equally long lists or pandas categoricals, under the names that the model declares."""
+    columns: dict[str, Any] = {}
     for name, cells in table.items() if hasattr(table, "items") else ():
         if name not in names.known:
             name = names.name_of(names.find(name))
         if name in columns:
             raise second_column(name)
-        if hasattr(cells, "tolist"):
-            cells = cells.tolist()
-        if isinstance(cells, str | bytes) or not isinstance(cells, Sequence):
+        if hasattr(array := getattr(cells, "array", cells), "categories"):
+            cells = array
+        elif isinstance(cells := _listed(cells), str | bytes) or not isinstance(cells, Sequence):
             message = _("the column {name} must be a list, with a value for each row").format(name=name)
             raise QueryError(Diagnostic("not-columns", message))
         columns[name] = cells
@@ -100,9 +107,19 @@ def _columns(names: Names, table: Columns) -> dict[str, Sequence[Any]]:
     return columns
 
 
-def _encode(
-    cells: Sequence[Any], codes: Mapping[str, int], variable: Variable, row_name: RowName
-) -> NDArray[np.intp]:
+def _listed(cells: Any) -> Any:
+    return cells.tolist() if hasattr(cells, "tolist") else cells
+
+
+def _encode(cells: Any, codes: Mapping[str, int], variable: Variable, row_name: RowName) -> NDArray[np.intp]:
+    if hasattr(cells, "categories"):
+        try:
+            states = [state_of(category, variable) for category in cells.categories.tolist()]
+            return np.array([*states, EMPTY], np.intp)[
+                np.asarray(cells.codes, np.intp)
+            ]  # the code of a gap is -1
+        except QueryError:  # an error only if some row has that category
+            cells = cells.tolist()
     if len(cells) > 1 and len(codes) <= 128:
         try:
             # Twice as quick as `map`: the lookups and the packing each stay inside C.
@@ -110,6 +127,16 @@ def _encode(
         except (KeyError, TypeError):
             pass
     return np.array(_read_cells(cells, lambda cell: state_of(cell, variable), row_name), np.intp)
+
+
+def _warn_of_lost_states(name: str, codes: Mapping[str, int], column: NDArray[np.intp]) -> None:
+    for state in _LOST_TO_PANDAS.intersection(codes):
+        if EMPTY in column and codes[state] not in column:
+            message = _(
+                "the gaps in {name} count as not observed; if they stand for its state {state}, "
+                "read the file with keep_default_na=False"
+            )
+            warnings.warn(message.format(name=name, state=state), stacklevel=4)
 
 
 def _read_cells(cells: Sequence[Any], read: Callable[[Any], Read], row_name: RowName) -> list[Read]:
@@ -182,11 +209,10 @@ def _one_row(
         return [math.nan] * names.network.sizes[variable]
 
 
-def _impossible(rows: list[int], columns: Mapping[str, Sequence[Any]], row_name: RowName) -> Error:
+def _impossible(rows: list[int], columns: Mapping[str, Any], row_name: RowName) -> Error:
     first, others = rows[0], len(rows) - 1
-    seen = listing(
-        [f"{name}={cells[first]}" for name, cells in columns.items() if not is_empty(cells[first])]
-    )
+    values = {name: _listed(cells)[first] for name, cells in columns.items()}
+    seen = listing([f"{name}={value}" for name, value in values.items() if not is_empty(value)])
     message = _("{row} is impossible in this model: {evidence}").format(row=row_name(first), evidence=seen)
     if others:
         message += ngettext(" (so is {count} more row)", " (so are {count} more rows)", others).format(

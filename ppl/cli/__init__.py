@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from ppl.cli import common, terminal
+from ppl.cli import click_words, common, terminal
 from ppl.diagnostics import printable
 from ppl.i18n import N_, _, language
 
@@ -51,6 +51,7 @@ class Program(common.Command, click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         terminal.prepare_streams()
+        click_words.adopt()
         with language(common.locale_language()):
             return super().main(*args, **kwargs)
 

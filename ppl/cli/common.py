@@ -97,7 +97,8 @@ class Command(click.Command):
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         translated = copy.copy(self)
-        translated.params = [copy.copy(param) for param in self.params]
+        translated.params = [copy.copy(param) for param in self.get_params(ctx)]
+        translated.add_help_option = False  # it is among the copies
         translated.epilog = self.epilog and _(self.epilog)
         for item in (translated, *translated.params):
             if isinstance(item, click.Command | click.Option) and item.help:

@@ -10,6 +10,7 @@ from ppl.cli import common, inputs
 from ppl.diagnostics import Diagnostic
 from ppl.formats import TableOrder, write_network
 from ppl.i18n import N_, _
+from ppl.model.events import Evidence
 
 
 @common.command(N_("Convert a model between .ppl, .bif, .xmlbif, .net, .xdsl and .uai."))
@@ -28,6 +29,9 @@ def command(source: Path, target: Path, table_order: TableOrder | None) -> None:
             _("this would overwrite a file that the model is read from"), param_hint="OUT"
         )
     notes = [*program.diagnostics, *write_network(program.network, target, full_table, opened.evidence)]
+    if program.observed != Evidence():
+        message = _("only the model was written, without what it observes")
+        notes.append(Diagnostic("evidence-left-out", message, severity="warning", file=str(target)))
     if program.queries:
         message = _("only the model was written, without its queries")
         notes.append(Diagnostic("queries-left-out", message, severity="note", file=str(target)))

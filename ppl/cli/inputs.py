@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import io
 import re
 import sys
+import zlib
 from pathlib import Path
 
 import click
 
 from ppl import limits
-from ppl.files import read_stream
+from ppl.diagnostics import Diagnostic, FileError, Source
+from ppl.files import decode, read_source, read_stream
+from ppl.formats import refuse_unread
 from ppl.i18n import N_, _
 
 STDIN = Path("-")
@@ -18,7 +22,22 @@ DIGITS = click.IntRange(0, 50)
 
 
 def read_stdin() -> bytes:
-    return read_stream(sys.stdin.buffer, STDIN_NAME) if sys.stdin else b""
+    """Unpacked, if it is gzipped."""
+    data = read_stream(sys.stdin.buffer, STDIN_NAME) if sys.stdin else b""
+    if not data.startswith(b"\x1f\x8b"):
+        return data
+    import gzip
+
+    try:
+        return read_stream(gzip.GzipFile(fileobj=io.BytesIO(data)), STDIN_NAME)
+    except (OSError, EOFError, zlib.error) as error:
+        message = _("this file can't be read: {reason}").format(reason=error)
+        raise FileError(Diagnostic("unreadable", message, file=STDIN_NAME)) from None
+
+
+def read_model(file: Path) -> Source:
+    refuse_unread(file)
+    return Source(STDIN_NAME, decode(read_stdin(), STDIN_NAME)) if file == STDIN else read_source(file)
 
 
 def keep_apart(out: Path | None, *sources: Path) -> None:

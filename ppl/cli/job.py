@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ppl.cli import inputs
 from ppl.cli.terminal import progress
-from ppl.compile import Program, check_expected, compile_source, is_assignment, program_of
-from ppl.diagnostics import Diagnostic, Error, ModelError, QueryError, Source
-from ppl.files import decode, read_source
-from ppl.formats import Loaded, TableOrder, format_of, parse_network, read_network
+from ppl.compile import Program, check_expected, compile_source, compile_statements, is_assignment, program_of
+from ppl.diagnostics import Diagnostic, Error, ModelError, QueryError
+from ppl.formats import Loaded, TableOrder, network_in
 from ppl.i18n import _, ngettext
 from ppl.inference import Options, answer
 from ppl.model.answers import Answer, Query
@@ -22,11 +20,6 @@ from ppl.syntax import parse_leniently
 
 if TYPE_CHECKING:
     from grader.assignment import Assignment
-
-# How the other formats begin, after any comments, for text that comes with no file name to tell by.
-_OPENINGS = r"""(?: \s | (?://|%)[^\n]*\n )*
-    (?: (?P<bif>network\s) | (?P<net>net\s*\{) | (?P<uai>BAYES|MARKOV)
-      | (?P<xdsl>(?:<\?[^>]*>\s*)?<smile) | (?P<xmlbif><[?!B]) )"""
 
 
 class Job(NamedTuple):
@@ -50,30 +43,21 @@ def open_job(
     file: Path, kind: str | None = None, order: TableOrder | None = None, observe: bool = True
 ) -> Job:
     """`kind` is the format, where the name does not say it. `observe` applies a UAI evidence file."""
-    if file != inputs.STDIN and not kind and format_of(file):
-        return _of_network(str(file), read_network(file, order), observe)
-    if file == inputs.STDIN:
-        source = Source(inputs.STDIN_NAME, decode(inputs.read_stdin(), inputs.STDIN_NAME))
-    else:
-        source = read_source(file)
-    if kind and kind != "ppl":
-        return _of_network(source.name, parse_network(source, kind, order), observe)
-    try:
-        program = compile_source(source, file.parent)
-    except ModelError:
-        if not kind and (opening := re.match(_OPENINGS, source.text, re.VERBOSE)):
-            return _of_network(source.name, parse_network(source, str(opening.lastgroup), order), observe)
-        if not is_assignment(parse_leniently(source)[0]):
-            raise
-    else:
-        if not program.network.variables and not program.queries:
-            message, advice = _("this file holds no model"), _("`ppl init` writes one to start from")
-            raise ModelError(Diagnostic("empty", message, help=advice, file=source.name))
-        return Job(source.name, program, None, program.diagnostics, tuple(program.files))
-    from grader.assignment import load_assignment
+    source = inputs.read_model(file)
+    if loaded := network_in(source, file, kind, order):
+        return _of_network(source.name, loaded, observe)
+    statements, errors = parse_leniently(source)
+    if is_assignment(statements):
+        from grader.assignment import load_assignment
 
-    assignment = load_assignment(source, file.parent)
-    return Job(source.name, None, assignment, assignment.diagnostics, assignment.files)
+        assignment = load_assignment(source, file.parent)
+        return Job(source.name, None, assignment, assignment.diagnostics, assignment.files)
+    # From its source, faulty text is refused with its other errors too, and not only those of syntax.
+    program = compile_source(source, file.parent) if errors else compile_statements(statements, file.parent)
+    if not program.network.variables and not program.queries:
+        message, advice = _("this file holds no model"), _("`ppl init` writes one to start from")
+        raise ModelError(Diagnostic("empty", message, help=advice, file=source.name))
+    return Job(source.name, program, None, program.diagnostics, tuple(program.files))
 
 
 def _of_network(name: str, loaded: Loaded, observe: bool) -> Job:

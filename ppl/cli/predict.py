@@ -23,6 +23,7 @@ from ppl.formats import TableOrder
 from ppl.formats.sheets import Sheet, parse_sheet, read_sheet
 from ppl.i18n import N_, _, ngettext
 from ppl.inference import Options
+from ppl.model.events import Evidence
 from ppl.model.features import Gaussian
 from ppl.model.names import listing, match_name
 from ppl.model.variable import Variable
@@ -62,6 +63,9 @@ def command(
     inputs.keep_apart(out, file, rows, *program.files)
     sheet = parse_sheet(inputs.read_stdin(), inputs.STDIN_NAME) if rows == inputs.STDIN else read_sheet(rows)
     common.show_diagnostics([*program.diagnostics, *sheet.diagnostics])
+    if program.observed != Evidence():
+        message = _("`observe` is for the model's queries; here only the sheet's columns are evidence")
+        common.show_diagnostics([Diagnostic("observe-unused", message, severity="warning", file=str(file))])
     names = Names(program.network)
     variable = program.network.variables[names.target(target)]
     try:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import gc
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -22,6 +25,22 @@ SUFFIXES = {
     ".net": "net",
     ".xdsl": "xdsl",
     ".uai": "uai",
+}
+
+# How each format begins, after any comments. No `.ppl` text begins so.
+_OPENINGS = r"""(?: \s | (?://|[%\#]|c\ )[^\n]*\n | /\*(?:[^*]|\*(?!/))*\*/ )*
+    (?: (?P<bif>network\s[^{\n]*\s?\{) | (?P<net>net\s*\{) | (?P<uai>(?:BAYES|MARKOV)\s+[0-9])
+      | (?=<) (?s:.*?) < (?i: (?P<xdsl>smile) | (?P<xmlbif>BIF) )\b )"""
+_OPENING_LENGTH = 10_000
+
+# The endings of other tools' own formats, which are not read -> the tool, and what it can save instead.
+_UNREAD = {
+    ".dsl": ("GeNIe", ".xdsl"),
+    ".hkb": ("Hugin", ".net"),
+    ".dne": ("GeNIe", ".xdsl"),
+    ".dsc": ("bnlearn", ".bif (write.bif)"),
+    ".rda": ("bnlearn", ".bif (write.bif)"),
+    ".rds": ("bnlearn", ".bif (write.bif)"),
 }
 
 # Which parent changes fastest down an XDSL or UAI table: the last, or the first as in aGrUM 3.3.1.
@@ -44,9 +63,24 @@ def format_of(path: Path) -> str | None:
 
 
 def read_network(path: Path, order: TableOrder | None = None) -> Loaded:
-    if not (kind := format_of(path)):
+    if not (loaded := network_in(read_source(path), path, order=order)):
         raise _unknown_format(path)
-    loaded = parse_network(read_source(path), kind, order)._replace(files=(path,))
+    return loaded
+
+
+def network_in(
+    source: Source, path: Path, kind: str | None = None, order: TableOrder | None = None
+) -> Loaded | None:
+    """The network that was read from `path`, with any evidence beside it; None if it is `.ppl` text.
+
+    Without `kind`, its first words count for more than its name: Weka saves XML as .bif.
+    """
+    if not kind and _suffix(path) != ".ppl":
+        opening = re.match(_OPENINGS, source.text[:_OPENING_LENGTH], re.VERBOSE)
+        kind = opening.lastgroup if opening else format_of(path)
+    if not kind or kind == "ppl":
+        return None
+    loaded = parse_network(source, kind, order)._replace(files=(path,))
     if kind == "uai":
         from ppl.formats import uai
 
@@ -56,13 +90,32 @@ def read_network(path: Path, order: TableOrder | None = None) -> Loaded:
     return loaded
 
 
+def refuse_unread(path: Path) -> None:
+    """Say what to do with a file that only its own tool can open."""
+    if known := _UNREAD.get(_suffix(path)):
+        message = _("ppl can't read {ending} files").format(ending=_suffix(path))
+        advice = _("open it in {tool}, and save it as {ending}").format(tool=known[0], ending=known[1])
+        raise FileError(Diagnostic("unknown-format", message, help=advice, file=str(path)))
+
+
 def parse_network(source: Source, kind: str, order: TableOrder | None = None) -> Loaded:
     """Read text in the format `kind`, one of the values of `SUFFIXES`. No file is opened."""
-    if kind == "bif" and source.text.lstrip().startswith("<"):
-        kind = "xmlbif"  # Weka and JavaBayes let either be saved as .bif
     reader = import_module(f"{__name__}.{kind}").read
-    loaded: Loaded = reader(source, order) if kind in ("uai", "xdsl") else reader(source)
+    with _collector_paused():
+        loaded: Loaded = reader(source, order) if kind in ("uai", "xdsl") else reader(source)
     return loaded
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A reader makes many objects and no cycles. Searching them again and again costs half as much again."""
+    if running := gc.isenabled():
+        gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
 
 
 def write_network(

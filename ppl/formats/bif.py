@@ -32,6 +32,10 @@ _OTHER_TYPE = re.compile(r"[\s;]*type\s+(?!discrete)(\w+)", re.I)
 _ENTRY = re.compile(r"[\s;]*(?:(\([^();]*\)|table\b|default\b)([^;()]*)|\Z)", re.I)
 
 _SPECIAL = re.compile(r'"|//|/\*|property(?![^\s"])', re.I)
+# A state as R and pandas name a range of numbers, unquoted for all its brackets and commas.
+_BOUNDS = r"[-+]?(?:[0-9.][-+0-9.e]*|inf)[,;_] ?[-+]?(?:[0-9.][-+0-9.e]*|inf)"
+_SPECIAL_OR_INTERVAL = re.compile(rf"{_SPECIAL.pattern}|\({_BOUNDS}]|\[{_BOUNDS}[][)]", re.I)
+_BRACKET_IN_STATES = re.compile(r"]\s*\{[^][{}]*[][]")
 _QUOTED = re.compile(QUOTED, re.S)
 _PROPERTY = re.compile(rf'[^;"]*(?:{QUOTED}[^;"]*)*;')
 _COMMENT_MARK = re.compile(r"/\*|\*/")
@@ -174,26 +178,31 @@ class _Reader:
 
 
 def _simplify(source: Source) -> tuple[str, dict[str, str]]:
-    """The text with comments and properties blanked, and a short stand-in for each quoted name.
+    """The text with comments and properties blanked, and a short stand-in for each quoted name or range.
 
     All else keeps its position, and no mark of punctuation is left that is not one. Also returns what
     each stand-in stands for.
     """
     text = source.text
-    if '"' not in text and "/" not in text and "property" not in text.lower():
+    specials = _SPECIAL_OR_INTERVAL if _BRACKET_IN_STATES.search(text) else _SPECIAL
+    if specials is _SPECIAL and '"' not in text and "/" not in text and "property" not in text.lower():
         return text, {}
     stand_ins: dict[str, str] = {}
     pieces, position, before = [], 0, ""
     nested = paired = True  # each is given up once it fails, as failing means reading to the end
-    while special := _SPECIAL.search(text, position):
+    while special := specials.search(text, position):
         start, end = special.span()
         pieces.append(text[position:start])
         before = (before + "".join(pieces[-1].rsplit(None, 2)[-2:]))[-2:]
         kept = ""
-        if special[0] == '"':
-            if not (quoted := _QUOTED.match(text, start)):
-                raise problem("unclosed", _("this quotation mark is never closed"), at(source, start, end))
-            name, end = unquote(quoted[0]), quoted.end()
+        if special[0][0] in '"([':
+            name = special[0]
+            if name == '"':
+                if not (quoted := _QUOTED.match(text, start)):
+                    raise problem(
+                        "unclosed", _("this quotation mark is never closed"), at(source, start, end)
+                    )
+                name, end = unquote(quoted[0]), quoted.end()
             if len(stand_ins) > 4 * limits.VARIABLES:
                 message = _("this file has more than {limit} names").format(limit=4 * limits.VARIABLES)
                 raise LimitError(Diagnostic("too-many-names", message, Span(source, start, end)))

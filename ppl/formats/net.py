@@ -20,7 +20,9 @@ from ppl.model.names import listing
 
 _STRING_OR_COMMENT = re.compile(rf"({QUOTED}?)|%[^\n]*", re.S)
 _OPENING = re.compile(r'[\s;]*(?:(\w[^{};="]*)\{|\Z)')
-_ATTRIBUTE = re.compile(rf'[\s;]*(?:([^\s=;{{}}"]+)\s*=([^=;"{{}}]*(?:{QUOTED}[^=;"{{}}]*)*);|\}})', re.S)
+# A value runs to its semicolon. aGrUM leaves an interval such as [0;1.5[ unquoted.
+_VALUE = rf'[^=;"{{}}]*(?:(?:{QUOTED}|;(?=[-+]?(?:[0-9.][-+0-9.e]*|inf)[][)]))[^=;"{{}}]*)*'
+_ATTRIBUTE = re.compile(rf'[\s;]*(?:([^\s=;{{}}"]+)\s*=({_VALUE});|\}})', re.S)
 _ITEM = re.compile(rf'{QUOTED}|[^\s(),"]+', re.S)
 _POTENTIAL = re.compile(r"potential\s*\(([^|()]*)(?:\|([^|()]*))?\)\s*", re.I)
 
@@ -57,6 +59,9 @@ def read(source: Source) -> Loaded:
         elif block.opening.lower().split()[0] != "net":
             if not words:
                 raise expected("net {, node … {, potential (…) {", source, source.text, block.place().start)
+            if words[0].lower() in _KINDS:
+                advice = _("rename the node in the program that made this file, or save it as XMLBIF")
+                raise problem("syntax", _("a node's name can't hold a space"), block.place, advice)
             refused.append((name, kind, block.place))
     if refused:
         raise ModelError(*(unsupported(*node) for node in refused[:PROBLEMS_SHOWN]))

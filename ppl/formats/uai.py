@@ -84,6 +84,7 @@ def read(source: Source, order: TableOrder | None = None) -> Loaded:
     _declare(words, draft, directed)
     heads = [_head(words, draft, directed, number) for number in range(words.integer())]
     by_agrum = directed and "#" in source.text and len(_NAMED_SCOPE.findall(source.text)) >= len(heads)
+    tables = []
     for head in heads:
         count = head.rows * head.width
         draft.check_room(count, head.place)
@@ -92,7 +93,9 @@ def read(source: Source, order: TableOrder | None = None) -> Loaded:
             raise problem(
                 "table-size", message.format(count=count, found=found), words.place(words.taken - 1)
             )
-        draft.fill_in_order(head, *words.floats(count), order or (None if by_agrum else "standard"))
+        cells, locate = words.floats(count)
+        tables.append((cells, head.width))
+        draft.fill_in_order(head, cells, locate, order or (None if by_agrum else "standard"))
     words.end()
     if not directed:
         # A variable that is in no factor is free: each of its states weighs 1.
@@ -103,6 +106,8 @@ def read(source: Source, order: TableOrder | None = None) -> Loaded:
         return draft.finish()
     except ModelError as error:
         advice = _("if these tables are weights and not probabilities, change BAYES to MARKOV")
+        if all(np.allclose(cells.reshape(width, -1).sum(axis=0), 1) for cells, width in tables):
+            advice = _("these tables are in pgmpy's own order, which is not UAI's: save the network as BIF")
         advised = (d._replace(help=advice) if d.code == "row-sum" else d for d in error.diagnostics)
         raise ModelError(*advised) from None
 

@@ -25,6 +25,8 @@ def read_workbook(data: bytes, name: str, limit: int) -> dict[str, list[list[str
     try:
         if data.startswith(b"PK"):
             data = _prepared(data, name, limit)
+        else:
+            _check_old_workbook(data, name)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             return {
                 tab.name: _grid(book, tab.name)
@@ -61,6 +63,29 @@ def _text(value: object) -> str:
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         return DateCell(value)
     return str(value)
+
+
+def _check_old_workbook(data: bytes, name: str) -> None:
+    """Only opening an XLS file shows how far its cells reach, and that lays them all out. So try it apart."""
+    from ppl.sandbox import Sandbox
+
+    try:
+        with Sandbox(limits.SUBMISSION_SECONDS, limits.SUBMISSION_MEMORY) as sandbox:
+            area = sandbox.run(_area, data)
+    except LimitError as error:
+        if (problem := error.diagnostics[0]).code != "memory-limit":
+            raise LimitError(problem._replace(file=name)) from None
+        area = limits.SHEET_CELLS + 1
+    check_area(area, name)
+
+
+def _area(data: bytes) -> int:
+    try:
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            ends = [book.get_sheet_by_name(tab).end for tab in book.sheet_names]
+    except BaseException:  # the real reading says what is wrong
+        return 0
+    return sum((row + 1) * (column + 1) for row, column in filter(None, ends))
 
 
 def _prepared(data: bytes, name: str, limit: int) -> bytes:

@@ -84,8 +84,8 @@ def _parse(source: Source) -> Element:
     if declaration := _DECLARATION.match(text):
         text = re.sub(".", " ", declaration[0]) + text[declaration.end() :]
     try:
-        # Only a DOCTYPE can declare entities. Without one the standard parser is safe, and much quicker.
-        return defused.fromstring(text) if "<!DOCTYPE" in text else fromstring(text)
+        # Where no entity is declared the standard parser is safe, and much quicker.
+        return defused.fromstring(text) if _ENTITY in text else fromstring(text)
     except ParseError as error:
         line, column = error.position
         start = min(sum(len(above) + 1 for above in text.split("\n", line)[: line - 1]) + column, len(text))

@@ -1,3 +1,4 @@
+import io
 import math
 import random
 from statistics import NormalDist
@@ -95,3 +96,21 @@ def test_gaussian_and_word_columns(target):
 def test_a_bad_gaussian_cell(value, words):
     with pytest.raises(ppl.QueryError, match=f"row 2.*{words}"):
         ppl.parse(FEATURES).predict("Class", {"Height": [2, value]})
+
+
+def test_a_category_that_no_row_has_need_not_be_a_state(model):
+    column = pd.Categorical(["yes", "maybe"], ["maybe", "yes"])
+    frame = pd.DataFrame({"Flag": column}, index=[9, 0])
+    assert model.predict("C", frame[:1])[0, 0] == pytest.approx(YES)
+    with pytest.raises(ppl.QueryError, match="row 2"):
+        model.predict("C", frame)
+
+
+def test_a_state_that_pandas_reads_as_a_gap_is_warned_of():
+    model = ppl.parse(
+        "var C; var Pain <None, Some>; prior C 0.5; cpt Pain | C { T: <0.1, 0.9>; F: <0.4, 0.6> }"
+    )
+    with pytest.warns(UserWarning, match="keep_default_na"):
+        model.predict("C", pd.read_csv(io.StringIO("Pain\nNone\nSome\n")))
+    kept = pd.read_csv(io.StringIO("Pain\nNone\nSome\n"), keep_default_na=False)
+    assert model.predict("C", kept)[:, 0] == pytest.approx([0.2, 0.6])

@@ -102,8 +102,27 @@ def test_another_format_on_standard_input(call, tmp_path, kind):
     assert [list(states.values()) for states in marginals.values()] == [[0.2, 0.8], [0.3, 0.7]]
 
 
+def test_gzipped_standard_input(call):
+    packed = gzip.compress(BIF.encode())
+    assert values(call("run", "-", "-q", "P(B)", "--json", input=packed)) == [0.3]
+    assert codes(call("run", "-", "--json", input=packed[:-9])) == ["unreadable"]
+
+
+def test_a_tools_own_format_gets_advice(call):
+    result = call("run", "asia.rda", files={"asia.rda": gzip.compress(b"RDX3")})
+    assert (result.exit_code, "write.bif" in result.stderr) == (1, True)
+
+
+def test_convert_and_predict_say_that_observe_is_left_out(call, radar_text):
+    files = {"r.ppl": radar_text + "observe Alarm", "rows.csv": "Alarm\nT\n"}
+    assert "evidence-left-out" in call("convert", "r.ppl", "r.bif", files=files).stderr
+    assert "observe-unused" in call("predict", "r.ppl", "rows.csv", "--target", "Musuh").stderr
+
+
 def test_a_stated_format(call):
-    assert values(call("run", "-", "--format", "bif", "-q", "P(B)", "--json", input=f"/**/{BIF}")) == [0.3]
+    assert values(
+        call("run", "-", "--format", "bif", "-q", "P(B)", "--json", input=BIF[BIF.index("variable") :])
+    ) == [0.3]
 
 
 def test_an_evidence_file_applies_to_a_typed_question_only_when_asked_for(call):

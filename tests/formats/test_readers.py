@@ -61,8 +61,10 @@ DIALECTS = {
     ),
     "spaces in bare names": ("bif", BIF.replace("b0", "very low").replace("B", "Blood type")),
     "unnested comments": ("bif", "/* a /* b */" + BIF),
-    "xml saved as bif": ("bif", XMLBIF),
+    "ranges from pandas": ("bif", BIF.replace("b0", "(-0.5, 5.0]").replace("b1", "(5.0, inf]")),
+    "ranges from R": ("bif", BIF.replace("a0", "[1,2]").replace("a1", "(2_1e+03]").replace("b2", "[0;1[")),
     "hugin": ("net", NET),
+    "agrum's ranges": ("net", NET.replace("b0 b1 b2", "[-1;0.5[ [0.5;2[ [2;inf]")),
     "xmlbif 0.3": ("xmlbif", XMLBIF),
     "xmlbif 0.2": ("xmlbif", OLD_XMLBIF),
     "xmlbif 0.2 entries": (
@@ -295,3 +297,28 @@ def test_formats_by_name():
 def test_importing_the_package_or_the_sheet_reader_needs_no_numpy():
     code = "import sys, ppl.formats.sheets; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_first_words_count_for_more_than_the_ending(tmp_path, dialect):
+    kind, text = DIALECTS[dialect]
+    path = tmp_path / ("n.net" if kind == "bif" else "n.bif")
+    path.write_text(text, "utf-8")
+    assert chance(read_network(path).network) == P_C0
+
+
+def test_a_range_keeps_its_spelling():
+    assert read(*DIALECTS["ranges from pandas"]).network.variables[1].states[:2] == (
+        "(-0.5, 5.0]",
+        "(5.0, inf]",
+    )
+    assert read(*DIALECTS["agrum's ranges"]).network.variables[1].states[0] == "[-1;0.5["
+
+
+def test_pgmpys_order_is_not_taken_for_weights():
+    assert "pgmpy" in refusal("uai", UAI.replace(ROWS, CHILD_SLOWEST)).help
+    assert "MARKOV" in refusal("uai", UAI.replace("0.25 0.75", "1 3")).help
+
+
+def test_a_space_in_a_nodes_name_is_named():
+    assert "space" in refusal("net", NET.replace("node C", "node Blood type")).message
