@@ -26,7 +26,7 @@ from grader.answers.number import (
 from grader.answers.states import Mention, Vocabulary, mentions, settle, vocabulary_of
 from grader.answers.tidy import tidy, without_layout
 from grader.answers.tokens import Token, excerpt, spell, tokenise
-from grader.answers.written import Unclear, stands_for
+from grader.answers.written import Unclear, no_number, stands_for
 from ppl.i18n import _
 from ppl.model.answers import Printed
 
@@ -47,7 +47,7 @@ class _Entry(NamedTuple):
 
 def read_table(text: str, vocabulary: Vocabulary, sort: Sort, scale: Fraction) -> Entries:
     """A distribution over the vocabulary's targets, or a utility for each state."""
-    size = math.prod(len(vocabulary.variables[target].states) for target in vocabulary.targets)
+    size = math.prod(vocabulary.sizes)
     if sort == "probability" and (plain := _plain_list(text, size)):
         return plain
     entries, rest = _entries(_last_list(_tokens(tidy(text), vocabulary, sort, size)), sort, scale)
@@ -55,8 +55,7 @@ def read_table(text: str, vocabulary: Vocabulary, sort: Sort, scale: Fraction) -
 
 
 def read_marginals(text: str, vocabulary: Vocabulary) -> Entries:
-    variables, targets = vocabulary.variables, vocabulary.targets
-    sizes = [len(variables[target].states) for target in targets]
+    variables, targets, sizes = vocabulary.variables, vocabulary.targets, vocabulary.sizes
     entries, _rest = _entries(_tokens(tidy(text), vocabulary, "probability", sum(sizes)))
     sections: dict[int, list[_Entry]] = {}
     owner = None
@@ -76,7 +75,7 @@ def read_marginals(text: str, vocabulary: Vocabulary) -> Entries:
 
 def read_steps(text: str, vocabulary: Vocabulary, steps: int) -> Entries:
     """With one step too few, the prior is taken to be the one left out."""
-    size = math.prod(len(vocabulary.variables[target].states) for target in vocabulary.targets)
+    size = math.prod(vocabulary.sizes)
     text = _STEP.sub(" ", tidy(re.sub(r"[-=]+>|[→⇒]|\\(?:to|[Rr]ightarrow)\b", ";", text)))
     entries, _rest = _entries(_tokens(text, vocabulary, "probability", steps * size))
     widths = [size]
@@ -102,12 +101,10 @@ def read_steps(text: str, vocabulary: Vocabulary, steps: int) -> Entries:
 def _plain_list(text: str, size: int) -> Entries | None:
     """What most students type, read without the tokeniser."""
     parts = _PLAIN_SEPARATOR.split(text[1:-1] if text[:1] + text[-1:] in ("<>", "[]", "()") else text, size)
-    numbers = [read_plain(part) for part in parts if part[:2] in ("0.", "0,") or part[-1:] == "%"]
-    return (
-        dict(enumerate(filter(None, numbers)))
-        if len(parts) == len(numbers) == size and all(numbers)
-        else None
-    )
+    numbers = [
+        n for part in parts if (part[:2] in ("0.", "0,") or part[-1:] == "%") and (n := read_plain(part))
+    ]
+    return dict(enumerate(numbers)) if len(parts) == len(numbers) == size else None
 
 
 def _tokens(text: str, vocabulary: Vocabulary, sort: Sort, size: int) -> list[Token]:
@@ -185,7 +182,7 @@ def _entries(
 ) -> tuple[list[_Entry], list[Token]]:
     found, rest = results(tokens, listing=True)
     if not found:
-        raise Unclear(_("No number was found in this answer."))
+        raise no_number()
     numbers = [read_result(result, sort, scale) for result in found]
     if sort == "probability":
         bare = [number.value for result, number in zip(found, numbers, strict=True) if is_bare(result)]
@@ -242,8 +239,7 @@ def _variables_in(label: list[Token], vocabulary: Vocabulary) -> list[int]:
 
 def _placed(entries: list[_Entry], rest: list[Token], vocabulary: Vocabulary, sort: Sort) -> Entries:
     """Which number is which: by the name before each, the name after each, a heading, or their order."""
-    sizes = [len(vocabulary.variables[target].states) for target in vocabulary.targets]
-    size = math.prod(sizes)
+    sizes, size = vocabulary.sizes, math.prod(vocabulary.sizes)
     named = [_mentions(entry.label, vocabulary, len(entries) > 1) for entry in entries]
     if len(entries) > 1 and not any(named[1:]):
         named[0] = list(mentions([t for t in entries[0].label if t.kind != "symbol"], vocabulary))

@@ -12,7 +12,7 @@ from grader.answers.chains import Result, results
 from grader.answers.qualifiers import refuse_qualified
 from grader.answers.tidy import tidy
 from grader.answers.tokens import Token, spell, tokenise
-from grader.answers.written import Unclear, stands_for
+from grader.answers.written import Unclear, no_number, stands_for
 from ppl import limits
 from ppl.i18n import _
 from ppl.model.answers import Printed
@@ -61,7 +61,7 @@ def _read_in_full(text: str, sort: Sort, scale: Fraction, network: Network | Non
     # A formula with letters in it is working if a number follows, and otherwise an unfinished answer.
     found = [r for r in found[:-1] if all(token.kind != "symbol" for token in r.tokens)] + found[-1:]
     if not found:
-        raise Unclear(_("No number was found in this answer."))
+        raise no_number()
     readings = [read_result(result, sort, scale) for result in found]
     if sort == "probability":
         readings = [as_percentage(r) if is_bare(f) else r for f, r in zip(found, readings, strict=True)]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from grader.answers import words
 from grader.answers.tidy import tidy
 from grader.answers.tokens import Token, excerpt, inside, is_plain, tokenise
-from grader.answers.written import Unclear
+from grader.answers.written import Unclear, unclear_negation
 from ppl.i18n import _
 from ppl.model.variable import Variable
 
@@ -69,6 +69,7 @@ class Vocabulary:
     def __init__(self, variables: Sequence[Variable], targets: Sequence[int]) -> None:
         self.variables, self.targets = variables, targets
         self.names = Names(variable.name for variable in variables)
+        self.sizes = [len(variables[target].states) for target in targets]
         self.states = {target: Names(variables[target].states) for target in targets}
 
     @cached_property
@@ -175,7 +176,7 @@ def mentions(tokens: list[Token], vocabulary: Vocabulary, abbreviate: bool = Fal
             continue
         denied = False
     if denied:
-        raise Unclear(_("It is not clear what the negation in this answer refers to."))
+        raise unclear_negation()
 
 
 def _is_state_of(token: Token, variable: Variable) -> bool:

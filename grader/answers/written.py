@@ -6,12 +6,21 @@ import math
 from fractions import Fraction
 
 from grader.keys import Tolerance
+from ppl.i18n import _
 from ppl.model.answers import Printed
 from ppl.numerals import magnitude
 
 
 class Unclear(Exception):
     """An answer can't be read with certainty. The text is the reason, for a person to read."""
+
+
+def no_number() -> Unclear:
+    return Unclear(_("No number was found in this answer."))
+
+
+def unclear_negation() -> Unclear:
+    return Unclear(_("It is not clear what the negation in this answer refers to."))
 
 
 def gap(value: Fraction, target: Fraction) -> tuple[int, int, int]:

@@ -9,7 +9,7 @@ from itertools import groupby
 from grader.answers import words
 from grader.answers.tidy import tidy
 from grader.answers.tokens import Token, claims, text_of, tokenise
-from grader.answers.written import Unclear
+from grader.answers.written import Unclear, unclear_negation
 from ppl.i18n import _
 
 _APART = re.compile(r"independ\w*|indep|bebas|d?separa\w+|terpisah\w*|blocked|(?:ter|di)blok\w*|⊥|⫫")
@@ -58,7 +58,7 @@ def _verdicts(tokens: list[Token]) -> Iterator[bool]:
             said = ["no"]
         if said and _is_truth(said):
             if len(said) > 1 and said[0] in words.NEGATIONS:
-                raise _unclear_negation()
+                raise unclear_negation()
             # In "X2 = T" or "X2=1" the letter is a state.
             if len(said[0]) > 1 or not any(_is_name(earlier) for earlier in clauses[place - 1 : place]):
                 yield from (word in words.YES for word in said)
@@ -69,7 +69,7 @@ def _verdicts(tokens: list[Token]) -> Iterator[bool]:
         yield from own
         if said and said[0] in words.YES and len(said[0]) > 1:
             if not own and words.NEGATIONS.intersection(said):
-                raise _unclear_negation()
+                raise unclear_negation()
             yield True
 
 
@@ -87,14 +87,10 @@ def _predicates(clause: list[str]) -> Iterator[bool]:
     for place, word in enumerate(clause):
         if (apart := _APART.fullmatch(word)) or _TIED.fullmatch(word):
             if stray or words.DOUBTS.intersection(clause) or clause[place + 1 :] in (["tidak"], ["no"]):
-                raise _unclear_negation()
+                raise unclear_negation()
             yield bool(apart) != denied
             denied = False
         elif word in words.NEGATIONS or word in ("¬", "~", "!"):
             stray, denied = stray or denied, True
         elif word not in _BETWEEN or word == "mungkin":
             stray, denied = stray or denied, False
-
-
-def _unclear_negation() -> Unclear:
-    return Unclear(_("It is not clear what the negation in this answer refers to."))

@@ -24,6 +24,7 @@ from ppl.model.names import listing
 from ppl.model.questions import Blanket, EliminationScope
 from ppl.model.variable import Variable
 from ppl.numerals import format_number
+from ppl.render.decimals import local_number
 
 
 def judge(key: Key, text: str) -> Verdict | None:
@@ -71,7 +72,7 @@ def _judge_numbers(key: Key, form: Form, text: str) -> Verdict:
     entries = read_entries(text, key, form)
     verdict = judge_numbers(key, form, entries)
     if form.sort == "amount" and has_two_readings(text):
-        numbers = "; ".join(format_number(entries[place].value) for place in sorted(entries))
+        numbers = "; ".join(local_number(format_number(entries[place].value)) for place in sorted(entries))
         note = _("This can be read in two ways, and was read as {numbers}.").format(numbers=numbers)
         verdict = verdict._replace(note=f"{verdict.note} {note}".strip())
     if label := other_subject(text, key):

@@ -14,6 +14,7 @@ from ppl import limits
 from ppl.diagnostics import Error
 from ppl.i18n import N_, _
 from ppl.numerals import format_number
+from ppl.render.decimals import local_number
 
 OWN = "own"
 
@@ -98,7 +99,7 @@ def explain(key: Key, mistake: Mistake, place: int) -> str:
     if mistake.id == OWN or not asked:
         return mistake.message
     details = {
-        name: detail() if callable(detail) else format_number(detail[place])
+        name: detail() if callable(detail) else local_number(format_number(detail[place]))
         for name, detail in {"value": mistake.values, **(mistake.details or {})}.items()
     }
     return _(mistake.message).format(**asked.notation(place, mistake.context), **details)

@@ -24,6 +24,7 @@ from ppl.i18n import _, current_language
 from ppl.model.answers import Printed
 from ppl.numerals import format_number, magnitude, round_half_up
 
+_ROUNDING = 0.06  # a little over the share by which a rounded number may differ and still count
 _SLACK = Fraction(1, 100)  # in the sum of two rounded entries
 
 
@@ -55,7 +56,7 @@ def _sieve(key: Key, place: int) -> list[float]:
 def _nearby(key: Key, place: int, written: Printed) -> list[int]:
     """The mistakes worth an exact look: floats rule out most of them at a fraction of the cost."""
     value = approximate(written.value)
-    reach = max(abs(value) * 0.06, 0.005)
+    reach = max(abs(value) * _ROUNDING, 0.005)
     return [i for i, near in enumerate(_sieve(key, place)) if near > 1 or not abs(near - value) > reach]
 
 
@@ -147,8 +148,13 @@ def weaknesses(key: Key) -> list[Weakness]:
     if not form:
         return []
     places = range(len(form.values)) if form.main is None else [form.main]
+    first = approximate(form.values[places[0]])
+    reach = 1.01 * approximate(form.margins[places[0]]) + _ROUNDING * abs(first)
 
     def would_pass(values: Sequence[Fraction]) -> bool:
+        # Floats rule out most at a fraction of the cost; handing out variants asks this of every draw.
+        if abs(approximate(values[places[0]]) - first) > reach:
+            return False
         probability = form.sort == "probability"
         shown = [Printed(values[p], 0) if form.sort == "count" else _three_digits(values[p]) for p in places]
         return all(

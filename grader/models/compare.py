@@ -16,6 +16,7 @@ from ppl.i18n import _, ngettext
 from ppl.model.answers import Printed
 from ppl.model.names import listing
 from ppl.numerals import format_number
+from ppl.render.decimals import local_number
 
 _FAULTS_SHOWN = 6
 _COPIED_DECIMALS = 3
@@ -165,7 +166,7 @@ def _utilities(pair: Pair, tolerance: Tolerance | None) -> _Tally:
         value, target = (sum((table.at(row) for table in tables), Fraction(0)) for tables in (given, wanted))
         if not passes(as_written(value), target, tolerance, False):
             message = _("The utility for {row} is not right: it is {value}.")
-            faults.append(message.format(row=_spell(pair, row), value=format_number(value)))
+            faults.append(message.format(row=_spell(pair, row), value=local_number(format_number(value))))
     return _Tally(len(rows) - len(faults), len(rows), faults)
 
 

@@ -10,6 +10,7 @@ import pytest
 from grader.marking import mark_paper
 from grader.marks import Student
 from grader.mistakes import flag_other_variants, foreseen, title, weaknesses
+from ppl.i18n import language
 from tests.marking.classroom import RADAR, mark, paper_of, submission
 
 
@@ -186,6 +187,11 @@ def test_the_rest_of_a_two_state_distribution_may_follow_from_the_mistake():
 def test_feedback_has_the_students_numbers():
     note = mark(RADAR + "query P(Musuh | Alarm)", "0.92").note
     assert "P(Alarm=T | Musuh=T) − P(Alarm=T | Musuh=F) = 0.95 − 0.03" in note
+
+
+def test_feedback_in_indonesian_has_decimal_commas():
+    with language("id"):
+        assert "0,95 − 0,03" in mark(RADAR + "query P(Musuh | Alarm)", "0.92").note
 
 
 def test_a_long_list_of_evidence_is_not_taken_apart():
