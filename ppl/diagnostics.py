@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import Literal, NamedTuple
 
+from ppl.i18n import _
+
 Severity = Literal["error", "warning", "note"]
 
 
@@ -59,13 +61,14 @@ class Diagnostic(NamedTuple):
         }
 
     def __str__(self) -> str:
-        lines = [f"{self.severity}[{self.code}]: {self.message}"]
+        severity = {"error": _("error"), "warning": _("warning"), "note": _("note")}[self.severity]
+        lines = [f"{severity}[{self.code}]: {self.message}"]
         if self.span:
             lines += _excerpt(self.span)
         elif self.file:
             lines.append(f"  --> {self.file}")
         if self.help:
-            lines.append(f" help: {self.help}")
+            lines.append(" " + _("help: {advice}").format(advice=self.help))
         return "\n".join(map(printable, lines))
 
 

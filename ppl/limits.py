@@ -55,6 +55,8 @@ ARCHIVE_DEPTH = 3
 SUBMISSION_SECONDS = 10  # to read one document or check one model
 SUBMISSION_MEMORY = 1024 * MIB
 SUBMITTED_MODEL_BYTES = 1 * MIB
+SUBMITTED_MODEL_SIZE = 5_000  # statements, variables or table cells, and ten times as many characters of code
+SUBMITTED_MODEL_GROWTH = 4  # times the size of the lecturer's models, allowed on top of that
 
 # Diagnosis of mistakes, which is left out past these
 DIAGNOSIS_PIECES = 12  # observations or events that are tried one by one

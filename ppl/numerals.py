@@ -60,6 +60,11 @@ def _plain(value: Fraction, decimals: int) -> str:
     return f"{'-' if value.numerator < 0 else ''}{whole}.{part:0{decimals}d}".rstrip("0").rstrip(".")
 
 
+def format_count(count: int) -> str:
+    """In groups of three, split by spaces: a comma or a point is a decimal mark to someone."""
+    return f"{count:,}".replace(",", " ")
+
+
 def format_exact(value: Fraction) -> str:
     """A decimal if one says the value exactly in a few digits, else the fraction."""
     return _plain(value, 20) if 10**20 % value.denominator == 0 else str(value)

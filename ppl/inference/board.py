@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 
 from ppl.inference.engine import needed_factors
 from ppl.inference.exact import ExactTable
-from ppl.inference.execute import choose_kernel, execute
+from ppl.inference.execute import execute, loader
+from ppl.inference.kernels import choose_kernel
 from ppl.inference.lowering import condition
 from ppl.inference.options import DEFAULT, Options
 from ppl.inference.planner import make_plan, scopes_of
@@ -57,7 +58,7 @@ def work_out(
     )
     if plan.cost > _READABLE_COST or choose_kernel(graph, plan, leaves, True) is not ExactTable:
         return outline
-    tables = execute(plan, ExactTable, lambda i: ExactTable.load(leaves[i]).restrict(observed), keep_all=True)
+    tables = execute(plan, leaves, loader(ExactTable, observed), ExactTable.contract, keep_all=True)
 
     def shown(table: ExactTable, scope: Collection[int]) -> Table:
         return Table(tuple(scope), tuple(table.fractions({v: graph.sizes[v] for v in scope})))

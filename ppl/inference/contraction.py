@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+import threading
 from collections.abc import Collection, Sequence
+from functools import cache
 from itertools import product
 from typing import Any, Protocol
 
@@ -12,9 +14,12 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 Scope = Sequence[int]
+_Axes = dict[int, int]  # variable -> size
 
 _BLOCK = 2**16  # cells that stay in the cache
 _TINY_MATRICES = 400  # multiplications in one product
+_THREADED = 200_000  # multiplications from which BLAS would start threads
+_blas_turn = threading.Lock()  # the number of threads is set for the whole process
 
 
 class Named(Protocol):
@@ -66,11 +71,23 @@ def matmul(tables: Sequence[Named], keep: Collection[int]) -> tuple[Scope, Array
         else:
             a = _fuse(a, a_scope, batch, summed, left)
         b = _fuse(b, b_scope, batch, right, summed)
-        kept, result = batch | right | left, b @ a if summed else b * a
+        kept, result = batch | right | left, _times(b, a) if summed else b * a
     return list(kept), result.reshape(tuple(kept.values()))
 
 
-_Axes = dict[int, int]  # variable -> size
+def _times(a: Array, b: Array) -> Array:
+    """On one thread. These products wait on memory, so more gain little, and on a busy machine lose 5×."""
+    if math.prod(a.shape[-2:]) * (b.shape[-1] if b.ndim > 1 else 1) < _THREADED:
+        return a @ b
+    with _blas_turn, _blas().limit(limits=1, user_api="blas"):
+        return a @ b
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def _fuse(array: Array, scope: Scope, *groups: _Axes) -> Array:
@@ -90,7 +107,7 @@ def _sum(array: Array, scope: Scope, keep: Collection[int]) -> tuple[Scope, Arra
     for variable, size in zip(scope, array.shape, strict=True):
         (kept if variable in keep else summed)[variable] = size
     matrix = _fuse(array, scope, summed, kept).T if scope[-1] in kept else _fuse(array, scope, kept, summed)
-    return list(kept), (matrix @ np.ones(matrix.shape[1])).reshape(tuple(kept.values()))
+    return list(kept), _times(matrix, np.ones(matrix.shape[1])).reshape(tuple(kept.values()))
 
 
 def align(array: Array, scope: Scope, axes: Scope) -> Array:

@@ -9,12 +9,13 @@ from ppl.diagnostics import Diagnostic, QueryError
 from ppl.i18n import _
 from ppl.inference.engine import ZeroWeight, weight
 from ppl.inference.exact import ExactTable
-from ppl.inference.execute import choose_kernel, slices
 from ppl.inference.factor_graph import FactorGraph
+from ppl.inference.kernels import choose_kernel
 from ppl.inference.lowering import condition
 from ppl.inference.options import Options
 from ppl.inference.planner import Stage, make_plan, scopes_of
 from ppl.inference.prune import factors_of, unbarren
+from ppl.inference.slicing import slices
 from ppl.model.events import Evidence
 from ppl.model.factor import Ratios
 from ppl.model.graph import ancestors

@@ -10,13 +10,15 @@ from ppl import limits
 from ppl.diagnostics import Diagnostic, LimitError
 from ppl.i18n import _
 from ppl.inference.exact import ExactTable
-from ppl.inference.execute import Table, choose_kernel, float_kernel, placed, run
 from ppl.inference.factor_graph import FactorGraph, Leaf
+from ppl.inference.kernels import Table, choose_kernel, float_kernel
 from ppl.inference.lowering import Situation
 from ppl.inference.options import Options
 from ppl.inference.plan import run_backwards
 from ppl.inference.planner import check_work, make_plan, scopes_of
 from ppl.inference.prune import connected, factors_of, require_decided, suspects, unbarren, with_causes
+from ppl.inference.slicing import placed, run
+from ppl.numerals import format_count
 
 _CLASSROOM = 30  # variables; few enough to do without numpy
 
@@ -99,9 +101,9 @@ def distribution(
 
 def check_answer_size(graph: FactorGraph, targets: Sequence[int]) -> None:
     if graph.cells(targets) > limits.ANSWER_CELLS:
-        message = _(
-            "the joint distribution of these {count} variables has more than {limit:,} entries"
-        ).format(count=len(targets), limit=limits.ANSWER_CELLS)
+        message = _("the joint distribution of these {count} variables has more than {limit} entries").format(
+            count=len(targets), limit=format_count(limits.ANSWER_CELLS)
+        )
         advice = _("ask about fewer variables, or use marginals() for each one's own distribution")
         raise LimitError(Diagnostic("answer-too-large", message, help=advice))
 

@@ -13,6 +13,7 @@ from ppl.i18n import _
 from ppl.model.factor import Decimals, Ratios
 from ppl.model.network import Network
 from ppl.model.variable import Variable
+from ppl.numerals import format_count
 
 Origin = Literal["table", "potential", "event", "likelihood"]
 
@@ -104,7 +105,9 @@ class FactorGraph:
 
 def check_table_size(cells: int) -> None:
     if cells > limits.TABLE_CELLS:
-        message = _("this needs a table of more than {limit:,} cells").format(limit=limits.TABLE_CELLS)
+        message = _("this needs a table of more than {limit} cells").format(
+            limit=format_count(limits.TABLE_CELLS)
+        )
         raise LimitError(
             Diagnostic("table-too-large", message, help=_("use fewer variables or fewer states"))
         )

@@ -72,11 +72,6 @@ class FloatTable:
             start = end
 
     def restrict(self, states: Mapping[int, int]) -> FloatTable:
-        for variable in self.scope:
-            if variable in states:
-                break
-        else:
-            return self
         scope, index = [], []
         for variable in self.scope:
             index.append(state := states.get(variable, _ALL))

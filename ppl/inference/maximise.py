@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 from ppl import limits
 from ppl.inference.engine import ZeroWeight, needed_factors
 from ppl.inference.exact import ExactTable
-from ppl.inference.execute import Kernel, choose_kernel, slices
 from ppl.inference.factor_graph import FactorGraph, Function
+from ppl.inference.kernels import Kernel, choose_kernel
 from ppl.inference.lowering import Situation
 from ppl.inference.options import Options
 from ppl.inference.plan import Plan
 from ppl.inference.planner import make_plan, scopes_of
+from ppl.inference.slicing import slices
 
 # Floats that differ by less than this share are taken as tied.
 ROUNDING = Fraction(1, 10**11)

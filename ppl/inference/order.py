@@ -14,9 +14,10 @@ Neighbours = dict[int, set[int]]  # each variable is among its own
 Size = Callable[[int], int]
 Score = Callable[[Neighbours, Size, set[int]], float]
 
-_SCORING_COST = 10_000  # multiplications that must be at stake to pay for scoring one variable's fill
-_MOST_SCORINGS = 600_000  # a few seconds
-_HARMLESS = 512  # cells
+_SCORING_COST = 4_000  # multiplications that must be at stake to pay for scoring one variable's fill
+_MOST_SCORINGS = 1_500_000  # a few seconds
+_HARMLESS = 1024  # cells
+_FEW = 30  # variables
 _HOPELESS = 2**60  # cells; no plan with such a table is ever run
 
 
@@ -58,7 +59,7 @@ def find_order(
         other = _greedy(graph, size, stages, _min_fill if attempt % 2 else _weighted_fill, best.cost, rng)
         best = other if other.cost < best.cost else best
         # Each further attempt is less likely to win, so it needs more at stake.
-        spent += other.scorings * 2
+        spent += other.scorings * 5
         if attempt and best.cost > 1000 * limits.WORK:  # luck will not bring this within reach
             break
     return best._replace(variables=fringe + best.variables)
@@ -78,20 +79,21 @@ def _peel(graph: Neighbours, size: Size, stages: Mapping[int, int]) -> list[int]
     """Eliminate what needs no scoring: the ends of chains, and links between two neighbours.
 
     Neither makes any other variable's neighbourhood larger. Most of a sparse network goes this way.
+    Once few variables are left, any whose product is small may go too.
     """
     first = min(stages.values(), default=0)
     order = []
-    for most in (2, 3):
+    for most in range(2, 8):
+        if most > 3 and len(graph) > _FEW:
+            break
         stack = [variable for variable, near in graph.items() if len(near) <= most]
         while stack:
             variable = stack.pop()
             near = graph.get(variable)
             if not near or len(near) > most or stages.get(variable) != first:
                 continue
-            if len(near) == 3:
-                a, b = near - {variable}
-                if b not in graph[a] and size(a) * size(b) * size(variable) > _HARMLESS:
-                    continue
+            if len(near) > 2 and prod(map(size, near)) > _HARMLESS and _min_fill(graph, size, near):
+                continue
             order.append(variable)
             stack += _remove(graph, variable)
     return order

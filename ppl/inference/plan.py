@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
 
 # Up to here the time goes to Python, not to arithmetic, so one step may take several factors.
-SMALL_STEP = 1024
+SMALL_STEP = 4096
 MOST_INPUTS = 6
-_TINY_STEP = 200  # two steps are made one, if that has no more cells than this
+_TINY_STEP = 400  # two steps are made one, if that has no more cells than this
 
 
 # Multiply some tables, then drop every variable that is not in a scope. With it go the cells of the product,

@@ -2,29 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ppl.inference.batches import Batches, Columns, States, kinds_of
 from ppl.inference.contraction import Array, align
-from ppl.inference.execute import CELL_BYTES, STEP_OVERHEAD, execute, float_kernel, peak_cells, run
+from ppl.inference.execute import CELL_BYTES, STEP_OVERHEAD, execute, peak_cells
 from ppl.inference.factor_graph import FactorGraph, Leaf
 from ppl.inference.floats import FloatTable
+from ppl.inference.kernels import float_kernel
 from ppl.inference.lowering import factor_graph
 from ppl.inference.options import DEFAULT, Options
 from ppl.inference.plan import Plan
 from ppl.inference.planner import make_plan, scopes_of
 from ppl.inference.prune import connected, require_decided, suspects, unbarren, with_causes
+from ppl.inference.slicing import run
 from ppl.model.factor import Ratios
 from ppl.model.network import Network
 from ppl.model.variable import Variable
 
-States = NDArray[np.intp]  # -1 is an empty cell
-Columns = Mapping[int, States]
-
 _LARGE_GROUP = 100  # rows that repay a plan of their own
-_CACHE_CELLS = 2**18
+_MOST_ROWS = 4096
+_CACHE_CELLS = 2**21
+_SHARING = 15_000  # multiplications in a step, from which it pays to look for rows that agree
 
 
 def predict(
@@ -37,7 +38,7 @@ def predict(
 ) -> Array:
     """The posterior of `variable` in each row, or NaN where the row is impossible.
 
-    `likelihoods` are natural logs of further weights on its states, row by row.
+    A state of -1 is an empty cell. `likelihoods` are natural logs of further weights on its states.
     """
     graph = factor_graph(network)
     float_kernel(graph)
@@ -59,23 +60,12 @@ def _groups(columns: Columns, rows: int) -> Iterator[States]:
     if not gaps:
         yield from [np.arange(rows)] * bool(rows)
         return
-    pattern = _distinct([gap.astype(np.intp) for gap in gaps], rows)[1]
+    pattern = kinds_of([gap.astype(np.intp) for gap in gaps], rows).of_row
     counts = np.bincount(pattern)
     for common in np.flatnonzero(counts >= _LARGE_GROUP):
         yield np.flatnonzero(pattern == common)
     if len(rest := np.flatnonzero(counts[pattern] < _LARGE_GROUP)):
         yield rest
-
-
-def _distinct(columns: Sequence[States], rows: int) -> tuple[States, States]:
-    """One row of each kind, and for every row the place of its kind."""
-    key, room = np.zeros(rows, dtype=np.int64), 1
-    for states in columns:
-        values = int(states.max()) + 2
-        if room * values >= 2**62:
-            key, room = np.unique(key, return_inverse=True)[1], rows
-        key, room = key * values + (states + 1), room * values
-    return np.unique(key, return_index=True, return_inverse=True)[1:]
 
 
 def _log_posterior(graph: FactorGraph, variable: int, columns: Columns, rows: int, options: Options) -> Array:
@@ -110,7 +100,7 @@ def _log_sums(
 ) -> Array:
     """For each row, the product of `leaves` summed down to `keep`. Equal rows are worked out once."""
     used = {variable for leaf in leaves for variable in leaf.scope if variable in observed}
-    firsts, kinds = _distinct([observed[variable] for variable in used], rows)
+    firsts, kinds = kinds_of([observed[variable] for variable in used], rows)
     columns = {variable: observed[variable][firsts] for variable in used}
     count, width = len(firsts), graph.cells(keep)
     bare = scopes_of(leaves, observed)
@@ -119,15 +109,18 @@ def _log_sums(
         for scope, leaf in zip(bare, leaves, strict=True)
     ]
     graph.sizes[row] = planned = min(count, 256)
-    plan = make_plan(graph, scopes, (*keep, row), options, uses=count / planned)
+    plan = make_plan(graph, scopes, (*keep, row), options, uses=count / planned / 4)
     logs = np.empty((count, width))
     chunk = _rows_at_once(plan, row, options)
     for start in range(0, count, chunk or 1):
         if chunk:
             part = {variable: states[start : start + chunk] for variable, states in columns.items()}
-            tables = execute(plan, FloatTable, lambda i: _gather(leaves[i], part, row))  # noqa: B023
-            table = tables[plan.outputs[0]]
-            logs[start : start + chunk] = align(table.logs(), table.scope, (row, keep[0] if keep else -1))
+            batches = Batches(
+                part, min(chunk, count - start), row, planned, share=plan.cost > _SHARING * len(plan.steps)
+            )
+            table, own = execute(plan, leaves, batches.load, batches.contract)[plan.outputs[0]]
+            found = align(table.logs(), table.scope, (row, keep[0] if keep else -1))
+            logs[start : start + chunk] = found[own.of_row] if own else found
         else:  # even one row must be sliced
             states = {variable: int(column[start]) for variable, column in columns.items()}
             (sliced,) = run(make_plan(graph, bare, keep, options), leaves, states, FloatTable, options)
@@ -146,17 +139,8 @@ def _rows_at_once(plan: Plan, row: int, options: Options) -> int:
     # Every chunk pays again for the steps without rows, and for each step's call.
     with_rows = sum([cells for _inputs, scope, cells, _maximise in plan.steps if row in scope])
     repeated = max(plan.cost - with_rows, 0) + len(plan.steps) * STEP_OVERHEAD
-    return min(fitting, max(_CACHE_CELLS // widest, 8 * repeated * plan.sizes[row] // max(with_rows, 1), 1))
-
-
-def _gather(leaf: Leaf, columns: Columns, row: int) -> FloatTable:
-    """The leaf with each row's states indexed out, and the rows as its last axis."""
-    table = FloatTable.load(leaf)
-    fixed = [variable for variable in leaf.scope if variable in columns]
-    if not fixed:
-        return table
-    free = [variable for variable in leaf.scope if variable not in columns]
-    array = align(table.array, leaf.scope, free + fixed)
-    places = np.ravel_multi_index([columns[variable] for variable in fixed], array.shape[len(free) :])
-    picked = array.reshape(*array.shape[: len(free)], -1).take(places, axis=-1)
-    return FloatTable([*free, row], picked, table.shift, table.spread)
+    return min(
+        fitting,
+        _MOST_ROWS,
+        max(_CACHE_CELLS // widest, 8 * repeated * plan.sizes[row] // max(with_rows, 1), 1),
+    )

@@ -4,7 +4,7 @@ import pytest
 
 from ppl.compile import compile_source
 from ppl.diagnostics import Source
-from ppl.inference import Options, answer, contraction, execute, floats, formulas, lowering, plan
+from ppl.inference import Options, answer, contraction, execute, floats, formulas, kernels, lowering, plan
 
 
 @cache
@@ -51,13 +51,13 @@ def engine(request, monkeypatch):
     path = request.param
     exact = path in ("elimination", "enumeration", "chains", "unpruned")
     if not exact:
-        monkeypatch.setattr(execute, "_EXACT_COST", -1)
+        monkeypatch.setattr(kernels, "_EXACT_COST", -1)
     if path in ("matmul", "sliced"):
         monkeypatch.setattr(plan, "SMALL_STEP", 1)
         monkeypatch.setattr(floats, "SMALL_STEP", 1)
         monkeypatch.setattr(plan, "_TINY_STEP", 0)
         monkeypatch.setattr(contraction, "_BLOCK", 2)
-        monkeypatch.setattr(execute, "_SMALL_PLAN", -1)
+        monkeypatch.setattr(execute, "SMALL_PLAN", -1)
     if path == "logs":
         monkeypatch.setattr(floats, "_RANGE", 2)
     if path == "chains":

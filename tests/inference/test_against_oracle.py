@@ -149,9 +149,11 @@ def test_one_model_answers_many_float_queries():
                     model.posterior(target, named)
 
 
-@pytest.mark.parametrize(("group", "memory"), [(100, 2**30), (3, 2**30), (100, 200)])
-def test_rows_with_empty_cells(program, monkeypatch, group, memory):
+@pytest.mark.parametrize("sharing", [0, 10**9])
+@pytest.mark.parametrize(("group", "memory"), [(100, 2**30), (3, 2**30), (100, 3000), (100, 200)])
+def test_rows_with_empty_cells(program, monkeypatch, group, memory, sharing):
     monkeypatch.setattr(rows, "_LARGE_GROUP", group)
+    monkeypatch.setattr(rows, "_SHARING", sharing)
     for case in mixed(11):
         network = program(case.text()).network
         target, asked = case.rng.choice(case.names), case.some(0, 4)
