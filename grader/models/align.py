@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -13,6 +14,7 @@ from grader.answers.form import flat
 from grader.answers.written import Unclear
 from ppl.i18n import _
 from ppl.inference import full_table, solve
+from ppl.inference.factor_graph import check_table_size
 from ppl.model.factor import Factor, Ratios
 from ppl.model.graph import ancestors
 from ppl.model.names import listing, match_name
@@ -48,6 +50,7 @@ class Pair(NamedTuple):
 
 
 def rows_of(variables: Sequence[Variable], scope: Sequence[int]) -> list[States]:
+    check_table_size(math.prod(len(variables[variable].states) for variable in scope))
     return list(product(*(range(len(variables[variable].states)) for variable in scope)))
 
 

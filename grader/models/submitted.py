@@ -13,6 +13,7 @@ from grader.answers.tidy import is_blank
 from grader.answers.written import Unclear
 from grader.keys import Key, Paper, Problem, Tolerance
 from grader.models.align import align
+from grader.models.allowance import allowance, hold_to
 from grader.models.compare import compare
 from grader.models.reading import read_model
 from ppl import limits
@@ -36,6 +37,7 @@ class _Task(NamedTuple):
     tolerance: Tolerance | None
     labels: Sequence[str]  # of the whole paper
     elsewhere: set[str]  # the variables of all the models that the paper asks for, in lower case
+    size: int  # the most that a submitted model may have
 
 
 @cache
@@ -55,9 +57,12 @@ def mark_model(
     if sum(len(source.text.encode(errors="replace")) for source in sources) > limits.SUBMITTED_MODEL_BYTES:
         message = _("The model is larger than the limit of {size} MB.")
         raise Unclear(message.format(size=limits.SUBMITTED_MODEL_BYTES // limits.MIB))
-    elsewhere = {name.casefold() for other in paper.keys if other.model for name in other.network.index}
+    references = {other.network for other in paper.keys if other.model}
+    elsewhere = {name.casefold() for network in references for name in network.index}
     labels = [other.label for other in paper.keys]
-    task = _Task(key.network, key.model == "structure", key.tolerance, labels, elsewhere)
+    task = _Task(
+        key.network, key.model == "structure", key.tolerance, labels, elsewhere, allowance(references)
+    )
     try:
         checked = _sandbox().run(_check, task, sources)
     except Unclear:
@@ -92,6 +97,7 @@ def _spell(fault: Diagnostic) -> str:
 
 def _check(task: _Task, sources: list[Source]) -> tuple[int, Fraction, str] | None:
     """Runs in the worker. Of several models, the one that has most of this problem's variables counts."""
+    hold_to(task.size, sources)
     networks, remarks, errors = {}, {}, []
     for place, source in enumerate(sources):
         try:

@@ -153,10 +153,38 @@ def test_a_model_reads_no_file(tmp_path):
     assert mark(f'import "{(tmp_path / "key.ppl").as_posix()}"').status == "review"
 
 
+MANY = "var X[1..{0}]\nfor i in 1..{0} {{ prior X[i] 1/i }}\n"
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        MANY.format(200_000),
+        MANY.format(21) + "var G; cpt G | X[1..21] { else: 0.5 }",
+        MANY.format(21)
+        + "def G = "
+        + " or ".join(f"X[{i}]" for i in range(1, 22))
+        + "\nP(H | G) = 1; P(H | ¬G) = 0",
+        MANY.format(17) + "factor X[1], X[2] { else: 1 }",
+        "".join(f"let a{i} = (1 + {i}) / 4\n" for i in range(20_000)),
+    ],
+    ids=["loop", "table", "gate", "factor", "text"],
+)
+def test_a_runaway_model_is_refused_by_its_size_and_not_by_the_clock(extra):
+    result = mark(PLAIN + extra)
+    assert result.status == "review" and "longer than" not in result.note
+
+
+def test_the_size_allowed_grows_with_the_lecturers_model():
+    assert mark(PLAIN).status == "correct"
+    wide = MANY.format(12) + "var G; cpt G | X[1..12] { else: 0.5 }\n"
+    assert mark(wide, reference=wide).status == "correct"
+
+
 def test_a_slow_model_is_stopped(monkeypatch):
     with Sandbox(0.05, limits.SUBMISSION_MEMORY) as sandbox:
         monkeypatch.setattr(submitted, "_sandbox", lambda: sandbox)
-        result = mark("var X[1..200000]\nfor i in 1..200000 { prior X[i] 1/i }")
+        result = mark(MANY.format(1000))
     assert result.status == "review" and "longer than" in result.note
 
 
