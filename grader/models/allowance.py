@@ -10,6 +10,7 @@ from ppl import limits
 from ppl.diagnostics import Diagnostic, LimitError, Source
 from ppl.i18n import _
 from ppl.model.network import Network
+from ppl.numerals import format_count
 
 _USUAL = {
     name: getattr(limits, name)
@@ -36,4 +37,4 @@ def hold_to(size: int, sources: Iterable[Source]) -> None:
     most = size * _CHARACTERS_PER_CELL
     if sum(len(re.sub(r"#.*|\s+", "", source.text)) for source in sources) > most:
         message = _("it has more than {limit} characters, not counting comments and spaces")
-        raise LimitError(Diagnostic("too-large", message.format(limit=most)))
+        raise LimitError(Diagnostic("too-large", message.format(limit=format_count(most))))
