@@ -99,19 +99,38 @@ def directory_of(record: Record, rows: Sequence[Sequence[str]] = ()) -> Director
 
 def _with_owner(submission: Submission, owner: str | None, record: Record, claims: int) -> Submission:
     if owner is None:
-        doubt = _("No numbers are on record for this student, so the answers can't be marked.")
-        if submission.from_platform:
-            doubt = _(
-                "It is not certain whose numbers these answers are for: "
-                "the student id inside is missing, unknown or someone else's."
-            )
-        return submission._replace(doubt=submission.doubt or doubt)
-    vouched = submission.from_platform and same_name(submission.name, record.students[owner].name)
+        return _without_owner(submission, record)
+    name = record.students[owner].name
+    vouched = submission.from_platform and same_name(submission.name, name)
     if claims > 1 and not vouched and not submission.doubt:
         submission = submission._replace(doubt=_("Another submission is for the same student."))
+    return _identified(submission._replace(inner_id=""), owner, name)
+
+
+def _without_owner(submission: Submission, record: Record) -> Submission:
+    doubt = _("No numbers are on record for this student, so the answers can't be marked.")
+    if submission.from_platform or submission.id in record.students:
+        doubt = _(
+            "It is not certain whose numbers these answers are for: "
+            "the student id inside is missing, unknown or someone else's."
+        )
+    notes = submission.notes
     if submission.from_platform:
-        submission = submission._replace(inner_id=owner)
-    return submission._replace(name=submission.name or record.students[owner].name)
+        notes += (_("To find this student by id, add --moodle-worksheet or --canvas-gradebook."),)
+    elif padded := [id for n in (1, 2, 3) if (id := "0" * n + submission.id) in record.students]:
+        message = _("A spreadsheet may have dropped the zeros of {id}. If so, put them back, as text.")
+        notes += (message.format(id=padded[0]),)
+    return submission._replace(doubt=submission.doubt or doubt, notes=notes)
+
+
+def _identified(submission: Submission, id: str, name: str) -> Submission:
+    """With the id and name that a list has for this student."""
+    if id != submission.id or submission.from_platform:
+        submission = submission._replace(inner_id=submission.inner_id or id)
+    is_run_together = (
+        submission.from_platform and " " not in submission.name and same_name(submission.name, name)
+    )
+    return submission._replace(name=name) if is_run_together or not submission.name else submission
 
 
 def _unmarked(paper: Paper, submission: Submission) -> tuple[Mark, ...]:
@@ -141,7 +160,7 @@ def _against_roster(report: Report, names: Mapping[str, str], rows: Sequence[Seq
             unknown.append(submission.id)
         else:
             found.add(id)
-            submission = submission._replace(name=submission.name or names[id])
+            submission = _identified(submission, id, names[id])
         students.append(student._replace(submission=submission))
     missing = tuple((id, name) for id, name in names.items() if id not in found)
     return report._replace(students=tuple(students), missing=missing, unknown=tuple(dict.fromkeys(unknown)))

@@ -26,7 +26,7 @@ class Submission(NamedTuple):
     origin: str  # the file, folder or row, for the lecturer
     answers: Mapping[str, Given]  # by the label of the question
     models: tuple[Source, ...] = ()  # its `.ppl` files, for `ask model`
-    inner_id: str = ""  # the id written inside, where `id` is a platform's number
+    inner_id: str = ""  # the id written inside or on the roster, where `id` is another, such as a platform's
     doubt: str = ""  # why none of it can be marked: every question is `review`
     unread: str = ""  # a part that could not be read: questions with no answer are `review`, not `blank`
     notes: tuple[str, ...] = ()  # for the lecturer

@@ -14,6 +14,7 @@ from ppl.diagnostics import Diagnostic, Error, ModelError, Source, Span
 from ppl.i18n import _
 from ppl.model.names import listing, match_name, suggestion
 from ppl.numerals import format_exact
+from ppl.render.decimals import local_number
 from ppl.syntax import parse_expression, tree
 
 # Braces around a list or a plain number are a set, as in {Head, Tail} or {6}, and stay as they are.
@@ -46,11 +47,7 @@ def fill(text: str, span: Span, constants: Values, language: str) -> str:
 
 def spell(value: Fraction, language: str) -> str:
     """Never rounded, since the key is computed from the exact value."""
-    return with_decimal_mark(format_exact(value), language)
-
-
-def with_decimal_mark(number: str, language: str) -> str:
-    return number.replace(".", ",") if language == "id" else number
+    return local_number(format_exact(value), language)
 
 
 def with_values(node: tree.Expression | tree.Entry | tree.Learn, constants: Values) -> str:

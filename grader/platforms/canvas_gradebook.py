@@ -8,6 +8,7 @@ from pathlib import Path
 from grader.marks import Report
 from grader.platforms.uploads import Upload, scaled
 from grader.submissions.columns import column_headed
+from grader.submissions.roster import CANVAS_ROWS
 from ppl.diagnostics import Diagnostic
 from ppl.i18n import _
 from ppl.model.names import listing
@@ -33,7 +34,8 @@ def fill_gradebook(report: Report, path: Path, column: str | None = None) -> tup
     )
     most = sheet.number(possible)
     excused = []
-    for row, student in upload.match(report, [row.cells[ids] for row in sheet.rows]):
+    numbers = ["" if CANVAS_ROWS.fullmatch(row.cells[0]) else row.cells[ids] for row in sheet.rows]
+    for row, student in upload.match(report, numbers):
         if row.cells[grades].upper() == "EX":
             excused.append(student.submission.id)
         else:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from grader.marks import Mark, Status
 from ppl.i18n import _, current_language
 from ppl.numerals import format_number
+from ppl.render.decimals import local_number
 
 
 @lru_cache(4096)
@@ -23,8 +24,7 @@ def shown(number: Fraction | float) -> str:
 
 @lru_cache(4096)
 def _shown(above: int, below: int, language: str) -> str:
-    text = format_number(Fraction(above, below), 2)
-    return text.replace(".", ",") if language == "id" else text
+    return local_number(format_number(Fraction(above, below), 2), language)
 
 
 def status_name(status: Status) -> str:

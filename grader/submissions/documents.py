@@ -17,7 +17,7 @@ from ppl.sandbox import Sandbox
 
 _TEXTS = ("", ".txt", ".text", ".md", ".markdown", ".ppl")
 _LAID_OUT = (".docx", ".pdf", ".html", ".htm")
-_PHOTOS = (".jpg", ".jpeg", ".png", ".heic", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".jfif")
+PHOTOS = (".jpg", ".jpeg", ".png", ".heic", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".jfif")
 _OLE = b"\xd0\xcf\x11\xe0"  # an old Office file, or a new one with a password
 
 
@@ -39,7 +39,7 @@ def suffix_of(name: str) -> str:
 
 def read_document(data: bytes, name: str, sandbox: Sandbox) -> Document | Sheet:
     suffix = suffix_of(name)
-    if suffix in _PHOTOS:
+    if suffix in PHOTOS:
         raise Unreadable(_("It is a scan or photo."))
     if suffix not in (*_TEXTS, *_LAID_OUT, *SHEET_SUFFIXES, ".ipynb"):
         raise Unreadable(_("Files of the kind {suffix} can't be read.").format(suffix=suffix))

@@ -6,8 +6,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from grader.submissions.naming import own_words
+
 _MOODLE = re.compile(r"(.*?)(?:_(\d+))?_assignsubmission_[a-z]+", re.S)
-_CANVAS = re.compile(r"([^\W\d]+?)(_LATE|_late)?_([1-9]\d*)_(?:([1-9]\d*)_.+|(?:text|link)\.html)", re.S)
+_CANVAS = re.compile(
+    r"(\d*[^\W\d_][^\W_]*(?:_[^\W\d_]+)*?)(_LATE|_late)?_([1-9]\d*)_(?:([1-9]\d*)_.+|(?:text|link)\.html)",
+    re.S,
+)
 _ANONYMOUS = re.compile(r"()(LATE_|late_)?anon_([A-Za-z0-9]+)_(?:(\d+)_)?.+", re.S)
 
 
@@ -30,14 +35,18 @@ def _moodle(name: str) -> Sender | None:
 def _canvas(names: Sequence[str]) -> dict[str, Sender]:
     """People also name files like `tugas_1_2110042_ani.txt`, so the names must fit Canvas as a whole."""
     found = (_ANONYMOUS.fullmatch(name) or _CANVAS.fullmatch(name) for name in names)
-    matches = [match for match in found if match and match[1] == match[1].lower()]
+    matches = [match for match in found if match and _is_canvas_name(match[1])]
     people = {(match[1], match[3]) for match in matches}
     attachments = [(match[4], match[3]) for match in matches if match[4]]
     if (
         2 * len(matches) < len(names)
         or len(people) != len({id for _name, id in people})
         or len(dict(attachments)) != len(set(attachments))
-        or (len(people) == 1 and len(matches) > 2)
+        or (len(matches) > 1 and len({name or id for name, id in people}) == 1)
     ):
         return {}
     return {match[0]: Sender(match[3], match[1], bool(match[2])) for match in matches}
+
+
+def _is_canvas_name(name: str) -> bool:
+    return not name or (name == name.lower() and bool(own_words(name)))

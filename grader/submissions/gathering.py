@@ -3,28 +3,26 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from grader.marks import Submission
 from grader.submissions.documents import Unreadable, suffix_of
 from grader.submissions.downloads import Sender, senders
+from grader.submissions.identity import different_people
 from grader.submissions.labels import Labels
-from grader.submissions.parts import Part, inner_ids, join, read_parts, rivals, stem
+from grader.submissions.naming import ID_NAME, named_apart, names_a_class, stem, wraps_the_class
+from grader.submissions.parts import Part, inner_ids, join, read_parts, rivals
 from grader.submissions.rows import read_class_sheet
 from grader.submissions.tree import File, children, unzip
 from ppl import limits
 from ppl.diagnostics import Diagnostic, Error
-from ppl.formats.sheets import SHEET_SUFFIXES, Sheet
+from ppl.formats.sheets import Sheet
 from ppl.i18n import _
 from ppl.sandbox import Sandbox
 
 _RESULT = re.compile(r"feedback|(?:grades|review|report|results|moodle-worksheet|canvas-gradebook)\..*")
-_COMMON_NAME = re.compile(
-    r"(?:jawab|answer|tugas|homework|model|solu|submission|hw|soal|q\d|img|foto|photo|scan).*", re.I
-)
-_ID_NAME = re.compile(r"[A-Z]?\d{2,}")
 _DRAFTS = 3  # a folder with more files that answer one question is a class's
 
 
@@ -103,12 +101,9 @@ class Gatherer:
     def _sent(self, files: list[File], sender: Sender, level: int) -> None:
         parts = read_parts(files, self.labels, self.sandbox)
         submission = join(parts, "", "/".join(files[0].path[: level + 1]))
-        # Canvas runs a name's words together, so the one inside reads better.
-        name = (
-            submission.name
-            if sender.name.islower() and " " not in sender.name and submission.name
-            else sender.name
-        )
+        # Canvas runs a name's words together, so the same name inside reads better.
+        letters = sorted(re.sub(r"\W", "", submission.name.lower()))
+        name = submission.name if letters == sorted(sender.name) else sender.name
         notes = submission.notes + (_("It was handed in late."),) * sender.late
         self.submissions.append(
             submission._replace(
@@ -123,30 +118,30 @@ class Gatherer:
             group = unzip(group[0], limits.ARCHIVE_BYTES if alone else limits.FILE_BYTES)
         inside = _names_at(group, level + 1)
         name = stem(path[-1]) if not inside or suffix_of(path[-1]) == ".zip" else path[-1]
+        within = _innermost(group, level + 1) if inside else []
         if inside and (
-            _names_a_class(name, _innermost(group, level + 1)) or (alone and _wraps(name, inside))
+            len({sender.id for sender in senders(within).values()}) > (not alone)
+            or names_a_class(name, within)
+            or (alone and wraps_the_class(name, inside))
         ):
             self.gather(group, level + 1)
             return
         parts = read_parts(group, self.labels, self.sandbox)
-        several = len(inner_ids(parts)) > 1 or len(rivals(parts)) > _DRAFTS
-        if several and len(parts) > 1 and not _ID_NAME.fullmatch(name):
+        if len(parts) > 1 and not ID_NAME.fullmatch(name) and _are_of_several(parts):
             self.gather(group, level + 1)
-        elif not (
-            len(parts) == 1 and parts[0].sheet and not inside and self._sheet(parts[0].sheet, path, alone)
-        ):
-            self._own(parts, name, "/".join(path))
+        elif inside or not parts[0].sheet or not self._sheet(parts[0].sheet, path, alone):
+            self._own(parts, name, path)
 
     def _sheet(self, sheet: Sheet, path: tuple[str, ...], alone: bool) -> bool:
         """Whether the sheet was dealt with, as a class's answers or as one of the lecturer's lists."""
         try:
             submissions, diagnostics = read_class_sheet(sheet, "/".join(path), self.labels, self.id_column)
         except Error as error:
-            if alone and not _ID_NAME.match(path[-1]):
+            if alone and not ID_NAME.match(path[-1]):
                 raise
             if (
                 error.diagnostics[0].code != "no-answer-columns"
-                or _ID_NAME.fullmatch(stem(path[-1]))
+                or ID_NAME.fullmatch(stem(path[-1]))
                 or len(sheet.rows) < 2
             ):
                 return False
@@ -156,11 +151,17 @@ class Gatherer:
         self.diagnostics += diagnostics
         return True
 
-    def _own(self, parts: list[Part], name: str, origin: str) -> None:
-        submission = join(parts, name, origin)
+    def _own(self, parts: list[Part], name: str, path: tuple[str, ...]) -> None:
+        submission = join(parts, name, "/".join(path))
         if len(inner_ids(parts)) > 1:
             submission = submission._replace(doubt=_("It gives more than one student id."))
-        elif (named := _ID_NAME.fullmatch(name)) and submission.id != name:
+        elif not ID_NAME.search(name) and _may_be_of_several(parts, name, len(path)):
+            submission = submission._replace(
+                doubt=_(
+                    "This folder may hold several students' work. Give each student a folder of their own."
+                )
+            )
+        elif (named := ID_NAME.fullmatch(name)) and submission.id != name:
             note = _("The id inside is used, though the name of the file says {id}.").format(id=named[0])
             submission = submission._replace(notes=(*submission.notes, note))
         self.submissions.append(submission)
@@ -183,29 +184,22 @@ def _holds_results(files: list[File], level: int) -> bool:
     return {"results.json", "report.html"} <= {file.name for file in files if len(file.path) == level + 1}
 
 
-def _names_a_class(name: str, inside: list[str]) -> bool:
-    """Whether the names in a folder are those of several students."""
-    if _ID_NAME.fullmatch(name) and len(inside) < 10:
-        return False
-    ids = {match[0] for child in inside if (match := _ID_NAME.match(child)) and len(match[0]) > 2}
-    works = [child for child in inside if suffix_of(child) not in (".jpg", ".jpeg", ".png", ".heic")]
-    return len({sender.id for sender in senders(inside).values()}) > 1 or (
-        len(ids) > 1 and 2 * len(works) > len(inside)
-    )
+def _are_of_several(parts: Sequence[Part]) -> bool:
+    """By what the files of one folder hold."""
+    alike = rivals(parts)
+    named = not inner_ids(parts) and different_people([part.written.name for part in alike])
+    return named or len(inner_ids(parts)) > 1 or (len(alike) > _DRAFTS and not _signed_alike(alike))
 
 
-def _wraps(name: str, inside: list[str]) -> bool:
-    """Whether the only folder is around the class, rather than the folder of its only student."""
-    if any(map(_ID_NAME.match, inside)) or senders(inside):
-        return True
-    kinds = Counter(map(suffix_of, inside))
-    if len(inside) == 1 and suffix_of(inside[0]) in ("", ".zip"):
-        return not _ID_NAME.fullmatch(name)
-    if max(kinds.values()) > 2 or (
-        any(suffix in kinds for suffix in SHEET_SUFFIXES) and not _ID_NAME.match(name)
-    ):
-        return True
-    return not _ID_NAME.match(name) and not all(map(_COMMON_NAME.fullmatch, inside))
+def _may_be_of_several(parts: Sequence[Part], folder: str, level: int) -> bool:
+    """Files that answer one question, and that neither their names nor their content tie to one person."""
+    alike = rivals(parts)
+    return not _signed_alike(alike) and named_apart(folder, ("/".join(part.path[level:]) for part in alike))
+
+
+def _signed_alike(parts: Sequence[Part]) -> bool:
+    signatures = {part.written.ids or part.written.name for part in parts}
+    return len(signatures) == 1 and all(signatures)
 
 
 def settle_claims(submissions: list[Submission]) -> list[Submission]:

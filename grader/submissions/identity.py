@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 _LOCAL_ID = r"n\.?i\.?m|npm|nrp|nisn?|(?:nomor|no\.?) ?(?:induk|pokok|mahasiswa)(?: mahasiswa)?"
 _STUDENT_ID = r"student[ _]?(?:id|number|no)|id[ _](?:mahasiswa|number)|nomor id"
@@ -51,3 +52,10 @@ def identity_in(line: str) -> tuple[str, str] | None:
         elif not field["other"]:
             name = value
     return id, name
+
+
+def different_people(names: Iterable[str]) -> bool:
+    """`Ani` may be `Ani Contoh`, and so may someone who gives no name."""
+    words = [set(re.findall(r"\w+", name.casefold())) for name in names]
+    fullest = max(words, key=len, default=set())
+    return not all(own <= fullest for own in words)

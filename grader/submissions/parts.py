@@ -10,6 +10,7 @@ from typing import NamedTuple
 from grader.marks import Given, Submission
 from grader.submissions.documents import Document, Unreadable, read_document, suffix_of
 from grader.submissions.labels import Labels
+from grader.submissions.naming import stem
 from grader.submissions.rows import read_only_row, read_own_sheet
 from grader.submissions.splitting import Written, split
 from grader.submissions.tree import File, too_large, unzip
@@ -28,10 +29,6 @@ class Part(NamedTuple):
     model: Source | None = None
     problem: str = ""  # why some or all of it was not read
     sheet: Sheet | None = None  # one that is not a single student's
-
-
-def stem(name: str) -> str:
-    return name[: len(name) - len(suffix_of(name))]
 
 
 def read_parts(files: Sequence[File], labels: Labels, sandbox: Sandbox) -> list[Part]:
@@ -111,7 +108,11 @@ def join(parts: Sequence[Part], id: str, origin: str) -> Submission:
     if strays := [label for part in parts for label in part.written.strays]:
         notes.append(_("These labels name no question: {labels}.").format(labels=listing(strays)))
     if len(alike := rivals(parts)) > 1:
-        notes.append(_("These files answer the same question: {files}.").format(files=listing(alike)))
+        notes.append(
+            _("These files answer the same question: {files}.").format(
+                files=listing([part.path[-1] for part in alike])
+            )
+        )
     ids = inner_ids(parts)
     if len(ids) > 1:
         notes.append(_("It gives several ids: {ids}.").format(ids=listing(ids)))
@@ -127,13 +128,13 @@ def join(parts: Sequence[Part], id: str, origin: str) -> Submission:
     )
 
 
-def rivals(parts: Sequence[Part]) -> list[str]:
-    """The names of the files that answer the question that most of them answer."""
-    names: dict[str, list[str]] = defaultdict(list)
+def rivals(parts: Sequence[Part]) -> list[Part]:
+    """The files that answer the question that most of them answer."""
+    by_label: dict[str, list[Part]] = defaultdict(list)
     for part in parts:
         for label, given in part.written.answers.items():
-            names[label] += [part.path[-1]] * bool(given.texts)
-    return max(names.values(), key=len, default=[])
+            by_label[label] += [part] * bool(given.texts)
+    return max(by_label.values(), key=len, default=[])
 
 
 def inner_ids(parts: Sequence[Part]) -> list[str]:

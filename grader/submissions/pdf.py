@@ -1,18 +1,46 @@
-"""The text of a PDF."""
+"""The text of a PDF. It holds only signs and strokes in places, so what they mean is read from the places."""
 
 from __future__ import annotations
 
 import re
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import pypdfium2  # type: ignore[import-untyped]
 
 from grader.submissions.layout import raised
 from ppl.files import unix_lines
 
-_PAGE_NUMBER = re.compile(r"(?im)^[- ]*(?:page|halaman|hal\.?)? ?(\d+)(?: ?(?:of|dari|/) ?\d+)?[- ]*\r?$")
-_POWER = re.compile(r"(?<=[\d)])\s{0,2}(?=([-−–]?\d+))")
+_PAGE_NUMBER = re.compile(r"(?i)[- ]*(?:page|halaman|hal\.?)? ?(\d+)(?: ?(?:of|dari|/) ?\d+)?[- ]*")
 _FOOT, _HEAD = 0.19, 0.93  # of the page's height; LaTeX sets its page numbers well above the edge
+_THIN = 2  # points: the most that a stroke is high
+
+
+class _Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @property
+    def middle(self) -> float:
+        return (self.bottom + self.top) / 2
+
+    def spans(self, other: _Box) -> bool:
+        return self.left < (other.left + other.right) / 2 < self.right
+
+
+@dataclass
+class _Sign:
+    gap: str  # the spaces or line break before it
+    text: str
+    box: _Box  # as high as its font, whatever its own shape
 
 
 def read_pdf(data: bytes) -> tuple[str, bool]:
@@ -20,25 +48,111 @@ def read_pdf(data: bytes) -> tuple[str, bool]:
     pages, pictures = [], False
     with pypdfium2.PdfDocument(data) as document:
         for number, page in enumerate(document, 1):
-            pages.append(_text(page.get_textpage(), number, page.get_height()))
+            pages.append(_text(page, number))
             images = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
             pictures = pictures or next(images, None) is not None
     return unix_lines("\n".join(pages)), pictures
 
 
-def _text(page: Any, number: int, height: float) -> str:
-    # Character by character, so that a place in the text is a place on the page.
-    characters = [chr(pypdfium2.raw.FPDFText_GetUnicode(page, n) or 32) for n in range(page.count_chars())]
-    text = "".join(characters)
-    for match in _PAGE_NUMBER.finditer(text):
-        place = page.get_charbox(match.start(1))[1] / height
-        if match[1] == str(number) and not _FOOT < place < _HEAD:
-            characters[match.start() : match.end()] = [""] * len(match[0])
-    for match in _POWER.finditer(text):
-        base, power = (page.get_charbox(n, loose=True) for n in (match.start() - 1, match.start(1)))
-        size = base[3] - base[1]
-        if power[3] - power[1] < 0.9 * size and 0.15 * size < power[1] - base[1] < size:
-            characters[match.start() : match.end(1)] = [raised(match[1])] + [""] * (
-                match.end(1) - match.start() - 1
-            )
-    return "".join(characters).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+def _text(page: Any, number: int) -> str:
+    signs = _without_page_number(_signs(page.get_textpage()), number, page.get_height())
+    _raise_powers(signs)
+    for path in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_PATH], max_depth=1):
+        stroke = _Box(*path.get_bounds())
+        if stroke.height < _THIN < stroke.right - stroke.left and not _write_fraction(signs, stroke):
+            _strike_out(signs, stroke)
+    text = "".join(sign.gap + sign.text for sign in signs)
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _signs(page: Any) -> list[_Sign]:
+    signs: list[_Sign] = []
+    gap = ""
+    for place in range(page.count_chars()):
+        character = chr(pypdfium2.raw.FPDFText_GetUnicode(page, place) or 32)
+        if character.isspace():
+            gap += character
+            continue
+        box = _Box(*page.get_charbox(place, loose=True))
+        # The library runs the rows of a table together.
+        if signs and "\n" not in gap and box.left < signs[-1].box.left and box.middle < signs[-1].box.bottom:
+            gap = "\n"
+        signs.append(_Sign(gap, character, box))
+        gap = ""
+    return signs
+
+
+def _without_page_number(signs: list[_Sign], number: int, height: float) -> list[_Sign]:
+    starts = [n for n, sign in enumerate(signs) if not n or "\n" in sign.gap]
+    kept = []
+    for start, end in pairwise([*starts, len(signs)]):
+        found = _PAGE_NUMBER.fullmatch(_spelled(signs[start:end]))
+        if not (found and found[1] == str(number)) or _FOOT < signs[start].box.bottom / height < _HEAD:
+            kept += signs[start:end]
+    return kept
+
+
+def _raise_powers(signs: Sequence[_Sign]) -> None:
+    base = None
+    for sign in signs:
+        box = sign.box
+        if (
+            base
+            and sign.text in "0123456789-−–"
+            and box.height < 0.9 * base.height
+            and 0.15 * base.height < box.bottom - base.bottom < base.height
+            and box.left >= base.left
+        ):
+            sign.gap, sign.text = "", raised(sign.text)
+        else:
+            base = box if sign.text in "0123456789)" else None
+
+
+def _write_fraction(signs: Sequence[_Sign], bar: _Box) -> bool:
+    """Whether `bar` is that of a stacked fraction, which is then spelled `(above)/(below)`."""
+    near = [n for n, s in enumerate(signs) if bar.spans(s.box) and _distance(s.box, bar) < 1.3 * s.box.height]
+    above = [n for n in near if signs[n].box.middle > bar.top]
+    below = [n for n in near if signs[n].box.middle < bar.bottom]
+    # The text goes from the last sign above straight on to the first below.
+    turn = next((n + 1 for n in above if n + 1 in below), None)
+    if turn is None:
+        return False
+    start, end = turn - 1, turn + 1
+    while start - 1 in above and "\n" not in signs[start].gap:
+        start -= 1
+    while end in below and "\n" not in signs[end].gap:
+        end += 1
+    if not _is_fraction(signs[start:turn], signs[turn:end], bar):
+        return False
+    signs[start].text = f"({signs[start].text}"
+    signs[turn].gap = ")/("
+    signs[end - 1].text += ")"
+    for before, after in pairwise(signs[max(start - 1, 0) : end + 1]):
+        if "\n" in after.gap and any(_distance(s.box, bar) < s.box.height / 3 for s in (before, after)):
+            after.gap = " "
+    return True
+
+
+def _is_fraction(above: Sequence[_Sign], below: Sequence[_Sign], bar: _Box) -> bool:
+    """Both parts are centred on the bar, and one fills it. A table's rule or an underline fails this."""
+    margins = [(part[0].box.left - bar.left, bar.right - part[-1].box.right) for part in (above, below)]
+    size = above[0].box.height
+    return (
+        all(abs(left - right) < size / 4 for left, right in margins)
+        and min(left for left, _right in margins) < size / 3
+        and all(re.fullmatch(r"(?!\d+[.)] )[^:=]*\d[^:=]*", _spelled(part)) for part in (above, below))
+    )
+
+
+def _strike_out(signs: Sequence[_Sign], stroke: _Box) -> None:
+    for sign in signs:
+        if stroke.spans(sign.box) and _distance(sign.box, stroke) < sign.box.height / 6:
+            sign.text = ""
+
+
+def _distance(box: _Box, stroke: _Box) -> float:
+    return abs(box.middle - stroke.middle)
+
+
+def _spelled(signs: Sequence[_Sign]) -> str:
+    return "".join(sign.gap + sign.text for sign in signs).strip()

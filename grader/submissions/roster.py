@@ -10,7 +10,7 @@ from ppl.diagnostics import Diagnostic, FileError
 from ppl.formats.sheets import Sheet, read_sheet
 from ppl.i18n import _
 
-_CANVAS_ROWS = re.compile("points possible|student, test", re.I)
+CANVAS_ROWS = re.compile("points possible|student, test", re.I)  # in the place of a name
 
 
 def read_roster(path: Path, id_column: str | None = None) -> dict[str, str]:
@@ -19,7 +19,7 @@ def read_roster(path: Path, id_column: str | None = None) -> dict[str, str]:
     column = id_column_of(sheet, id_column)
     names: dict[str, str] = {}
     for row, name, others in zip(sheet.rows, names_of(sheet), aliases(sheet), strict=True):
-        if _CANVAS_ROWS.fullmatch(name):
+        if CANVAS_ROWS.fullmatch(name):
             continue
         id = _id(sheet, column, row.cells[column]) or next(iter(others), "")
         if name and not id:

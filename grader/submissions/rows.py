@@ -10,7 +10,7 @@ from contextlib import suppress
 from grader.marks import Given, Submission
 from grader.submissions import times
 from grader.submissions.columns import column_headed, columns_headed, id_column_of, id_columns, names_of
-from grader.submissions.identity import ID_HEADINGS, NAME_HEADINGS, identity_in
+from grader.submissions.identity import ID_HEADINGS, NAME_HEADINGS, different_people, identity_in
 from grader.submissions.labels import Labels
 from grader.submissions.splitting import Written, split
 from ppl import limits
@@ -143,16 +143,11 @@ def _latest_only(submissions: list[Submission], sheet: Sheet) -> list[Submission
     kept = []
     for own in responses.values():
         last = times.latest([row.cells[column] for _own, row in own], orders) if len(own) > 1 else None
-        if last is None or _different_people([submission.name for submission, _row in own]):
+        # A mistyped id must not replace a classmate's answers.
+        if last is None or different_people([submission.name for submission, _row in own]):
             kept += [submission for submission, _row in own]
             continue
         submission, row = own[last]
         note = _("Of {count} responses, the latest ({time}) was marked.")
         kept.append(submission._replace(notes=(note.format(count=len(own), time=row.cells[column]),)))
     return kept
-
-
-def _different_people(names: Sequence[str]) -> bool:
-    """A mistyped id must not replace a classmate's answers."""
-    words = [set(re.findall(r"\w+", name.casefold())) for name in names if name]
-    return any(not (own <= words[0] or words[0] <= own) for own in words)

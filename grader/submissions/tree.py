@@ -18,8 +18,11 @@ from ppl.diagnostics import Error
 from ppl.files import read_bytes, read_stream
 from ppl.i18n import _
 
+# Moodle puts a student's name first, and one with a single name may have `.` for the other.
 _LITTER = re.compile(
-    r"__MACOSX|thumbs\.db|desktop\.ini|__pycache__|(?:~\$|\.[^./]).*|.*\.variants\.json", re.I
+    r"__MACOSX|thumbs\.db|desktop\.ini|__pycache__|(?:~\$|\._|\.(?!.*_assignsubmission_)[^./]).*"
+    r"|.*\.variants\.json",
+    re.I,
 )
 
 

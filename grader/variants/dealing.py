@@ -8,7 +8,7 @@ from random import Random
 
 from grader.assignment import Assignment, Draw
 from grader.assignment.draws import Dealer, completed
-from grader.variants.edits import check_keys, check_params, record_of
+from grader.variants.edits import check_params, key_lines, spelled_keys
 from grader.variants.lookup import recorded_paper
 from grader.variants.record import Record, Variant
 
@@ -31,19 +31,20 @@ def deal(
         check_params(assignment, record, new_problems=accept_edits)
         for id, variant in record.students.items():
             students[id] = variant._replace(draw=completed(assignment, variant.draw, Random(f"{seed}/{id}")))
-        record = record._replace(students=students)
-        recorded_paper(assignment, record, next(iter(students)))
-        if not accept_edits:
-            check_keys(assignment, record)
+            paper = recorded_paper(assignment, record._replace(students=students), id, accept_edits)
+            students[id] = students[id]._replace(keys=spelled_keys(paper))
     other_ids = {id: row for row in aliases for id in row}
     dealer = Dealer(assignment)
     taken = Counter(_identity(variant.draw) for variant in students.values())
     for done, (id, name) in enumerate(roster.items()):
-        old = students.get(id) or Variant("", (), _least_taken(dealer, Random(f"{seed}/{id}"), taken))
+        if id not in students:
+            draw = _least_taken(dealer, Random(f"{seed}/{id}"), taken)
+            students[id] = Variant(name, (), draw, spelled_keys(assignment.paper(draw)))
+        old = students[id]
         known = dict.fromkeys(alias for alias in (*old.aliases, *other_ids.get(id, ())) if alias != id)
-        students[id] = Variant(name or old.name, tuple(known), old.draw)
+        students[id] = old._replace(name=name or old.name, aliases=tuple(known))
         progress(done / len(roster))
-    return record_of(assignment, students)
+    return Record(students, tuple(key_lines(assignment)))
 
 
 def distinct_draws(assignment: Assignment, count: int, seed: str = "") -> list[Draw]:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from fractions import Fraction
 from string import ascii_uppercase as LETTERS
 
-from grader.assignment import Assignment, Draw
+from grader.assignment import Assignment
 from grader.assignment.outline import refuse
-from grader.keys import Key
-from grader.variants.record import Record, Variant
+from grader.keys import Key, Paper
+from grader.variants.record import Record
 from ppl.diagnostics import Diagnostic, Span
 from ppl.i18n import _
 from ppl.inference import full_table
@@ -19,11 +19,6 @@ from ppl.numerals import format_number
 from ppl.syntax import tree
 
 _KEY_WIDTH = 200
-
-
-def record_of(assignment: Assignment, students: Mapping[str, Variant]) -> Record:
-    first = next(iter(students.values()))
-    return Record(students, _keys(assignment, first.draw), tuple(_lines(assignment)))
 
 
 def check_params(assignment: Assignment, record: Record, new_problems: bool = False) -> None:
@@ -41,7 +36,9 @@ def check_params(assignment: Assignment, record: Record, new_problems: bool = Fa
         gone = [name for name in drawn if drawn[name] and name not in assignment.parts]
         for name, params in assignment.params.items():
             part, old = assignment.parts[name], drawn.get(name, ())
-            is_new = bool(name and params and not old) and not any(t.label in record.keys for t in part.tasks)
+            is_new = bool(name and params and not old) and not any(
+                t.label in record.labels for t in part.tasks
+            )
             if is_new and new_problems:
                 continue
             if gone and name and params and not old:
@@ -67,11 +64,10 @@ def check_params(assignment: Assignment, record: Record, new_problems: bool = Fa
     refuse(errors)
 
 
-def check_keys(assignment: Assignment, record: Record) -> None:
-    """Refuse keys that an edit has changed, since the students answered the old sheets."""
-    id, first = next(iter(record.students.items()))
-    now = _keys(assignment, first.draw)
-    changed = [label for label, key in record.keys.items() if now.get(label, key) != key]
+def check_keys(assignment: Assignment, record: Record, id: str, paper: Paper) -> None:
+    """Refuse keys that an edit has changed, since the student answered the old sheet."""
+    before, now = record.students[id].keys, spelled_keys(paper)
+    changed = [label for label, key in before.items() if now.get(label, key) != key]
     if not changed:
         return
     message = _(
@@ -79,15 +75,13 @@ def check_keys(assignment: Assignment, record: Record) -> None:
         "for {id}, {label} was {old} and is now {new}"
     )
     label = changed[0]
-    message = message.format(
-        labels=listing(changed), id=id, label=label, old=record.keys[label], new=now[label]
-    )
+    message = message.format(labels=listing(changed), id=id, label=label, old=before[label], new=now[label])
     advice = _(
         "undo the edit; or, if it is a correction, run `ppl handout` with --accept-edits, "
         "which keeps everyone's numbers"
     )
-    edited = (span for line, span in _lines(assignment).items() if line not in record.lines)
-    place = next(edited, None) or next(key.span for key in assignment.paper().keys if key.label == label)
+    edited = (span for line, span in key_lines(assignment).items() if line not in record.lines)
+    place = next(edited, None) or next(key.span for key in paper.keys if key.label == label)
     refuse([Diagnostic("record-changed", message, place, advice)])
 
 
@@ -105,15 +99,15 @@ def outgrown(assignment: Assignment, record: Record) -> list[Diagnostic]:
                     Diagnostic("kept-values", message.format(name=param.name), param.span, severity="note")
                 )
     for key in assignment.paper().keys:
-        if key.label not in record.keys:
+        if key.label not in record.labels:
             message = _("{label} is new since the sheets were handed out").format(label=key.label)
             advice = _("run `ppl handout` again, and give the students the new sheets")
             found.append(Diagnostic("new-question", message, key.span, advice, "warning"))
     return found
 
 
-def _keys(assignment: Assignment, draw: Draw) -> dict[str, str]:
-    return {key.label: _spell_key(key) for key in assignment.paper(draw).keys}
+def spelled_keys(paper: Paper) -> dict[str, str]:
+    return {key.label: _spell_key(key) for key in paper.keys}
 
 
 def _spell_key(key: Key) -> str:
@@ -141,7 +135,7 @@ def _digest(text: str) -> str:
     return "#" + hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
-def _lines(assignment: Assignment) -> dict[str, Span]:
+def key_lines(assignment: Assignment) -> dict[str, Span]:
     spans = []
     for part in assignment.parts.values():
         nodes = [node for task in part.tasks for node in (task.ask, task.choices, task.answer)]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.assignment.questions import plain_constants
-from grader.assignment.texts import spell, with_decimal_mark, with_values
+from grader.assignment.texts import spell, with_values
 from ppl import limits
 from ppl.compile import Program, number_of
 from ppl.diagnostics import Error
@@ -20,6 +20,7 @@ from ppl.formats.sheets import read_sheet
 from ppl.i18n import _, current_language
 from ppl.model.names import match_name
 from ppl.model.variable import Variable
+from ppl.render.decimals import local_number
 from ppl.syntax import in_full, parse, tree
 
 _MENTION = re.compile(
@@ -209,7 +210,11 @@ class _Reader:
         if isinstance(node, tree.Name) and node.text.lower() in ("_", "uniform"):
             return _("the rest") if node.text == "_" else _("all equally likely")
         value = self._value(node) if tree.names_in(node) else None
-        return with_decimal_mark(self._typed(node), language) if value is None else spell(value, language)
+        return (
+            self._typed(node).replace(".", local_number(".", language))
+            if value is None
+            else spell(value, language)
+        )
 
     def _typed(self, node: tree.Expression | tree.Entry | tree.Learn) -> str:
         text = with_values(node, self._plain)

@@ -12,9 +12,9 @@ from grader.assignment import Assignment, Draw, confirm_keys, load_assignment, w
 from grader.assignment.texts import spell
 from grader.reports.names import file_stems
 from grader.submissions import read_aliases, read_roster
+from grader.submissions.identity import identity_in
 from grader.variants.dealing import deal
 from grader.variants.edits import outgrown
-from grader.variants.lookup import recorded_paper
 from grader.variants.record import Record, Variant, read_record, record_path, write_record
 from grader.variants.wording import Showing, Wording, wording_of
 from ppl.diagnostics import Diagnostic, FileError
@@ -62,15 +62,15 @@ def hand_out(
             progress=lambda share: progress(share / 2),
         )
         students = {id: record.students[id] for id in names or record.students}
-        for id in students:
-            recorded_paper(assignment, record, id)
         diagnostics += outgrown(assignment, record)
     elif assignment.has_variants:
         message = _("each student gets their own numbers, so a list of the students is needed")
         advice = _("add --roster FILE: a sheet with a column of ids and a column of names")
         raise FileError(Diagnostic("no-roster", message, help=advice, file=str(file)))
     else:
-        students = {id: Variant(name, (), assignment.first_draw) for id, name in (names or {"": ""}).items()}
+        students = {
+            id: Variant(name, (), assignment.first_draw, {}) for id, name in (names or {"": ""}).items()
+        }
     files, remarks = _sheets(assignment, students, showing, lambda share: progress((1 + share) / 2))
     _check_folder(folder, files, before)
     if record:  # first, so that no sheet ever exists without its record
@@ -108,12 +108,16 @@ def _sheets(
 
 
 def _check_folder(folder: Path, files: Mapping[str, str], record: Record | None) -> None:
-    """Refuse to replace sheets whose numbers are on no record: they may be the only trace of them."""
+    """A sheet whose numbers are on no record may be the only trace of them, so it is not replaced."""
     recorded = {_stamp(id, variant.draw) for id, variant in record.students.items()} if record else set()
     for name, content in files.items():
-        if (new := _STAMP.search(content)) and (path := folder / name).is_file():
-            old = _STAMP.search(read_source(path).text)
-            if old and old[1] not in (new[1], _stamp("", {})) and old[1] not in recorded:
+        if name.endswith(".html") and (path := folder / name).is_file():
+            old, new = _stamp_in(read_source(path).text), _stamp_in(content)
+            if not old:
+                message = _("this file is not a question sheet, and a sheet would replace it")
+                advice = _("choose another --out")
+                raise FileError(Diagnostic("not-a-sheet", message, help=advice, file=str(path)))
+            if old not in (new, _stamp("", {})) and old not in recorded:
                 message = _(
                     "this sheet from an earlier hand-out has other numbers, which are on no record here"
                 )
@@ -138,8 +142,12 @@ def _write_sheets(folder: Path, files: Mapping[str, str]) -> list[Diagnostic]:
 
 
 def _has_answers(template: str) -> bool:
-    lines = [line.strip() for line in template.splitlines() if line.strip() and not line.startswith("#")]
-    return not all(line.endswith(":") for line in lines[2:])
+    lines = (line.strip() for line in template.splitlines())
+    return any(line and line[0] != "#" and line[-1] != ":" and not identity_in(line) for line in lines)
+
+
+def _stamp_in(page: str) -> str:
+    return found[1] if (found := _STAMP.search(page)) else ""
 
 
 def _stamp(id: str, draw: Draw) -> str:

@@ -26,17 +26,20 @@ def load_record(assignment: Assignment) -> Record | None:
     record = read_record(path)
     check_params(assignment, record)
     recorded_paper(assignment, record, next(iter(record.students)))
-    check_keys(assignment, record)
     return record if assignment.has_variants else None
 
 
-def recorded_paper(assignment: Assignment, record: Record, id: str) -> Paper:
+def recorded_paper(assignment: Assignment, record: Record, id: str, accept_edits: bool = False) -> Paper:
+    """Checked for each student, since an edit may change the keys of only some."""
     try:
-        return assignment.paper(record.students[id].draw)
+        paper = assignment.paper(record.students[id].draw)
     except Error as error:
         message = _("since an edit, the assignment no longer works with the numbers that {id} was given")
         cause = Diagnostic("record-changed", message.format(id=id), file=str(record_path(assignment)))
         raise type(error)(cause, *error.diagnostics) from None
+    if not accept_edits:
+        check_keys(assignment, record, id, paper)
+    return paper
 
 
 def draw_of(assignment: Assignment, id: str) -> Draw:
@@ -50,6 +53,7 @@ def draw_of(assignment: Assignment, id: str) -> Draw:
         raise QueryError(
             Diagnostic("unknown-student", message, help=advice, file=str(record_path(assignment)))
         )
+    recorded_paper(assignment, record, id)
     return record.students[id].draw
 
 

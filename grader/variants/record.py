@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,14 +21,16 @@ class Variant(NamedTuple):
     name: str
     aliases: tuple[str, ...]  # the student's other ids on the roster
     draw: Draw
+    keys: Mapping[str, str]  # by label, as they were when handed out
 
 
 class Record(NamedTuple):
-    """`keys` and `lines` are how the assignment stood when it was handed out, to tell what edits changed."""
-
     students: Mapping[str, Variant]
-    keys: Mapping[str, str]  # by label, for the first student
-    lines: tuple[str, ...]  # the statements that keys depend on
+    lines: tuple[str, ...]  # the statements that keys depend on, to point at the one that was edited
+
+    @property
+    def labels(self) -> Collection[str]:
+        return next(iter(self.students.values())).keys.keys()
 
 
 def record_path(assignment: Assignment) -> Path:
@@ -45,10 +47,9 @@ def read_record(path: Path) -> Record:
             message = message.format(found=content["format"], known=FORMAT)
             raise FileError(Diagnostic("record-format", message, help=_("upgrade ppl"), file=str(path)))
         students = {id: _variant(entry) for id, entry in content["students"].items()}
-        keys = {label: str(key) for label, key in content["keys"].items()}
         if not students:
             raise ValueError
-        return Record(students, keys, tuple(map(str, content["lines"])))
+        return Record(students, tuple(map(str, content["lines"])))
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
         message = _("this record of the students' numbers is damaged")
         advice = _("restore it from a backup; it is not meant to be edited")
@@ -65,10 +66,11 @@ def write_record(path: Path, record: Record) -> None:
                 for problem, values in draw.items()
                 if values
             },
+            "keys": keys,
         }
-        for id, (name, aliases, draw) in record.students.items()
+        for id, (name, aliases, draw, keys) in record.students.items()
     }
-    content = {"format": FORMAT, "keys": record.keys, "lines": record.lines, "students": students}
+    content = {"format": FORMAT, "lines": record.lines, "students": students}
     write_file(path, json.dumps(content, ensure_ascii=False, indent=1) + "\n")
 
 
@@ -77,7 +79,8 @@ def _variant(entry: dict[str, Any]) -> Variant:
         problem: {param: _number(value) for param, value in values.items()}
         for problem, values in entry["values"].items()
     }
-    return Variant(str(entry["name"]), tuple(map(str, entry["aliases"])), draw)
+    keys = {label: str(key) for label, key in entry["keys"].items()}
+    return Variant(str(entry["name"]), tuple(map(str, entry["aliases"])), draw, keys)
 
 
 def _number(text: str) -> Fraction:

@@ -10,13 +10,14 @@ from grader.assignment import Assignment, Draw
 from grader.assignment.outline import Part, Task
 from grader.assignment.params import Values
 from grader.assignment.questions import plain_constants
-from grader.assignment.texts import with_decimal_mark, with_values
+from grader.assignment.texts import with_values
 from grader.keys import Key, Problem
 from grader.variants.givens import Given, givens_of, stated_in
 from ppl.compile import Program
 from ppl.diagnostics import Diagnostic
-from ppl.i18n import _, current_language, language
+from ppl.i18n import _, language
 from ppl.model.questions import Parameters, Posterior
+from ppl.render.decimals import local_number
 from ppl.syntax import tree
 
 Showing = Literal["auto", "always", "never"]
@@ -107,7 +108,7 @@ def _unstated(
 
 def _choices(key: Key) -> tuple[tuple[str, str], ...]:
     return tuple(
-        (letter, text if value is None else with_decimal_mark(text, current_language()))
+        (letter, text if value is None else local_number(text))
         for letter, (text, value) in zip(LETTERS, key.choices, strict=False)
     )
 

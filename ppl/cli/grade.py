@@ -13,6 +13,7 @@ from ppl.i18n import N_, _
 
 if TYPE_CHECKING:
     from grader.keys import Tolerance
+    from grader.marks import Report
 
 
 def _tolerance(_ctx: click.Context, _param: click.Parameter, text: str | None) -> Tolerance | None:
@@ -64,11 +65,10 @@ def command(
     solutions: bool,
     as_json: bool,
 ) -> None:
+    from grader.grading import grade
     from grader.platforms.canvas_gradebook import fill_gradebook
     from grader.platforms.moodle_worksheet import fill_worksheet
     from grader.reports import print_class, results_json, write_results
-
-    from grader.grading import grade
 
     class_lists = [path for path in (moodle_worksheet, canvas_gradebook) if path]
     if class_lists and not out:
@@ -105,6 +105,14 @@ def command(
             )
     if not as_json:
         print_class(report)
-        if out:
-            common.echo(_("The results are in {folder}; begin with report.html.").format(folder=out))
+        common.echo(f"\n{_next_step(report, out)}")
     common.finish(diagnostics, results_json(report) if as_json else None)
+
+
+def _next_step(report: Report, out: Path | None) -> str:
+    if out is None:
+        return _("No file was written. Add --out FOLDER for grades.csv, feedback and the report.")
+    lines = [_("The results are in {folder}; begin with report.html.").format(folder=out)]
+    if any(mark.status == "review" for student in report.students for mark in student.marks):
+        lines.append(_("Fill in the points in a copy of review.xlsx, and grade again with --overrides COPY."))
+    return "\n".join(lines)

@@ -97,6 +97,49 @@ def test_an_edit_is_seen_behind_an_unchanged_choice(desk):
     assert "record-changed" in hand_out(desk, ["1"], status=1).stderr
 
 
+def test_an_edit_that_changes_only_some_students_keys_is_seen(desk):
+    desk.write("a.ppl", "param p in {0.2, 0.4}; P(M) = p; query P(M)")
+    hand_out(desk, ["1", "2"])
+    first = json.loads(desk.read("a.variants.json"))["students"]["1"]["values"][""]["p"]
+    desk.edit("a.ppl", "P(M) = p", f"P(M) = (p + {first}) / 2")
+    desk.write("class/2.txt", "q1: 0.1")
+    assert "for 2, q1 was" in desk.run("grade", "a.ppl", "class", status=1).stderr
+    for command in (
+        ("handout", "a.ppl"),
+        ("export", "gradescope", "a.ppl"),
+        ("run", "a.ppl", "--student", "2"),
+    ):
+        assert "record-changed" in desk.run(*command, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "marked"),
+    [
+        ("Tugas_0042_Ani.txt", "", True),
+        ("contohani_4021_99817_a.txt", "", True),
+        ("0042 Ani C_731_assignsubmission_file/a.txt", "", True),
+        ("Tugas_0042_Budi.txt", "", False),
+        ("a.txt", "NIM: 0043\nNama: Ani Contoh", False),
+        ("contohani_4021_99817_a.txt", "NIM: 0043\nNama: Budi Contoh", False),
+        ("42.txt", "", False),
+    ],
+)
+def test_whose_numbers_a_submission_is_marked_against(radar, name, head, marked):
+    radar.write("roster.csv", "NIM,Nama\n0042,Ani Contoh\n0043,Budi Contoh\n")
+    radar.run("handout", "a.ppl", "--roster", "roster.csv", "--out", "out")
+    radar.write(f"class/{name}", f"{head}\nq1: {answers(*printed(radar, '0042')).split(',')[0]}")
+    (student,) = radar.grade("a.ppl", "class").values()
+    assert student["questions"][0]["status"] == ("correct" if marked else "review")
+
+
+def test_handing_out_replaces_nobodys_own_files(radar):
+    radar.write("out/1.txt", "q1: 0.5")
+    hand_out(radar, ["1"])
+    radar.write("out/2.html", "<p>q1: 0.5")
+    assert "not-a-sheet" in hand_out(radar, ["1", "2"], status=1).stderr
+    assert (radar.read("out/1.txt"), radar.read("out/2.html")) == ("q1: 0.5", "<p>q1: 0.5")
+
+
 def test_a_correction_and_a_new_problem_can_be_accepted(radar):
     hand_out(radar, ["1"])
     p, h = printed(radar, "1")

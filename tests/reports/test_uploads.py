@@ -71,3 +71,25 @@ def test_a_student_id_is_not_taken_for_a_participant_number(graded, tmp_path):
     text = f"{ENGLISH}\nParticipant 7,Ani,0042,,,4,-,\nParticipant 42,Cici,0099,,,4,-,"
     content, _told = fill_worksheet(graded(), write(tmp_path, {"w.csv": text}) / "w.csv")
     assert [row[4] for row in rows(content)[1:]] == ["1", ""]
+
+
+def grades_in(graded, tmp_path, files, text):
+    content, _told = fill_worksheet(graded(files), write(tmp_path, {"w.csv": text}) / "w.csv")
+    assert content.startswith(b"Identifier")
+    return [row[-2] for row in rows(content)[1:]]
+
+
+def test_a_groups_grade_goes_to_its_members_and_not_to_the_participant_with_its_number(graded, tmp_path):
+    text = "Identifier,Full name,Group,Grade,Maximum grade\n" + "".join(
+        f"Participant {n},Nama {n},Kelompok {group},,4\n" for n, group in ((58, 1), (59, 2), (60, 2))
+    )
+    files = {"Kelompok 2_58_assignsubmission_file/a.txt": RIGHT}
+    assert grades_in(graded, tmp_path, files, text) == ["", "4", "4"]
+
+
+def test_a_grade_does_not_follow_a_mistyped_id_to_a_classmate(graded, tmp_path):
+    text = "Identifier,Full name,ID number,Grade,Maximum grade\n" + "".join(
+        f"Participant {n},{name},00{n},,4\n" for n, name in enumerate(["Ani", "Budi", "Cici"], 1)
+    )
+    files = {"a.txt": f"NIM: 002\nNama: Ani\n{RIGHT}", "003.txt": RIGHT}
+    assert grades_in(graded, tmp_path, files, text) == ["", "", "4"]

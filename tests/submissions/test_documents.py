@@ -97,6 +97,13 @@ UNREADABLE = {
 OTHERS = {
     "numbered.docx": word(numbered),
     "formulas.docx": word(formulas),
+    "stacked.pdf": pdf(
+        "BT /F 12 Tf 50 700 Td (q1:)Tj 25 8 Td (95)Tj -3.3 -16 Td (392)Tj ET 71 703.5 21.4 0.5 re f"
+    ),
+    "underlined.pdf": pdf("BT /F 12 Tf 14 TL 50 714 Td (q1: 0.1)' (q2: 0.2)' ET 50 698 37 0.5 re f"),
+    "struck.pdf": pdf(
+        "BT /F 12 Tf 50 700 Td (q1:)Tj 25 0 Td (0.95)Tj 30 0 Td (0.24)Tj ET 75 703 24 0.5 re f"
+    ),
     "power.html": "q1: 10<sup>-1</sup>",
     "raised.pdf": pdf("BT /F 12 Tf 50 700 Td (q1: 2)Tj /F 8 Tf 4 Ts (10)Tj ET"),
     "pictured.html": "<p>q1: 0.0392<p>q2: <img src=a.png>",
@@ -136,6 +143,12 @@ def test_formulas_keep_their_meaning(submissions):
     }
     assert texts(submissions["power.html"]) == {"q1": ("10^(-1)",)}
     assert texts(submissions["raised.pdf"]) == {"q1": ("2^(10)",)}
+
+
+def test_strokes_in_a_pdf(submissions):
+    assert texts(submissions["stacked.pdf"]) == {"q1": ("(95)/(392)",)}
+    assert texts(submissions["underlined.pdf"]) == {"q1": ("0.1",), "q2": ("0.2",)}
+    assert texts(submissions["struck.pdf"]) == {"q1": ("0.24",)}
 
 
 def test_an_answer_may_be_in_a_picture(submissions):

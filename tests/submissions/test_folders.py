@@ -71,6 +71,13 @@ def test_downloads(handed_in, files):
         (["ani/jawaban.txt"], ["ani"]),
         (["kelas/ani.txt", "kelas/budi.txt"], ["ani", "budi"]),
         (["A/101.txt", "A/102.txt", "B/201.txt", "B/202.txt"], ["101", "102", "201", "202"]),
+        (["A/ani.txt", "A/budi.txt", "B/cici.txt"], ["ani", "budi", "cici"]),
+        (["Kelas 1/ani/a.txt", "Kelas 1/budi/a.txt", "kelas-2/cici.jpg"], ["ani", "budi", "cici"]),
+        (["A/jawaban.txt", "Ani - Kelas A/bayes.txt"], ["A", "Ani - Kelas A"]),
+        (["tugas_11_21_ani.txt", "tugas_11_22_budi.txt"], ["tugas_11_21_ani", "tugas_11_22_budi"]),
+        (["bayes_11_21_ani.txt", "bayes_11_22_budi.txt"], ["bayes_11_21_ani", "bayes_11_22_budi"]),
+        (["kelompok2_41_901_a.txt", "21ani_LATE_42_902_tugas_1_2_a.txt"], ["42", "41"]),
+        ([". Ani_7_assignsubmission_file/a.txt", "Budi ._8_assignsubmission_file/a.txt"], ["7", "8"]),
         (
             ["tugas_1_21_a.txt", "tugas_1_22_b.txt", "tugas_1_23_c.txt"],
             ["tugas_1_21_a", "tugas_1_22_b", "tugas_1_23_c"],
@@ -79,6 +86,23 @@ def test_downloads(handed_in, files):
 )
 def test_who_the_students_are(handed_in, names, ids):
     assert [submission.id for submission in handed_in(dict.fromkeys(names, RIGHT))] == ids
+
+
+@pytest.mark.parametrize(
+    "first, second, rows",
+    [
+        (("ani.txt", ""), ("budi.txt", ""), [("pagi", True)]),
+        (("tugas_ani.txt", "NIM: 0042"), ("tugas_budi.txt", ""), [("0042", True)]),
+        (("ani/jawaban.txt", ""), ("budi/jawaban.txt", ""), [("pagi", True)]),
+        (("a.txt", "Nama: Ani"), ("b.txt", "Nama: Budi"), [("a", False), ("b", False)]),
+        (("a.txt", "NIM: 0042"), ("b.txt", "NIM: 0042"), [("0042", False)]),
+        (("jawaban.txt", ""), ("Pagi - final (2).md", ""), [("pagi", False)]),
+    ],
+)
+def test_two_people_in_one_folder_are_never_marked_as_one(handed_in, first, second, rows):
+    files = {f"pagi/{name}": f"{head}\n{RIGHT}" for name, head in (first, second)}
+    found = handed_in(files | {"sore/jawaban.txt": RIGHT})
+    assert [(s.id, bool(s.doubt)) for s in found] == [*rows, ("sore", False)]
 
 
 def test_two_claims_to_one_id_are_both_doubted_without_naming_the_other(handed_in):

@@ -36,10 +36,15 @@ def test_an_unmatched_column_is_reported_and_its_question_doubted(sheet):
         ("Timestamp", "2025/03/09 1:05:10 PM GMT+7", "2025/03/09 11:05:10 AM GMT+7"),
         ("Cap waktu", "02/04/2025 9.00.00", "09/03/2025 10.00.00"),
         ("Timestamp", "4/2/2025 9:00:00", "3/19/2025 10:00:00"),
+        ("Timestamp", "Apr 2, 2025, 12:05\u202fPM", "April 2nd, 2025 at 12:10 a.m."),
+        ("Cap waktu", "Jumat, 1 Agustus 2025 pukul 09.00 WIB", "30 Mei 2025 10.00"),
+        ("Timestamp", "1-Dec-25 9:00", "2-Oct-25 9:00"),
+        ("Timestamp", "45725,75", "2025-03-09 17:59"),
+        ("Timestamp", "2025-03-09T04:00:00Z", "2025-03-09T10:00:00+07:00"),
     ],
 )
 def test_the_latest_response_counts(sheet, heading, late, early):
-    (only,) = read(sheet(f"{heading},NIM,q1\n{late},7,0.2\n{early},7,0.1"))
+    (only,) = read(sheet(f'{heading},NIM,q1\n"{late}",7,0.2\n"{early}",7,0.1'))
     assert texts(only) == {"q1": ("0.2",)}
     assert "latest" in only.notes[0]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grader.assignment import Assignment, confirm_keys
 from grader.platforms.gradescope.wheel import own_wheel, zip_of
-from grader.variants.lookup import load_record
+from grader.variants.lookup import load_record, recorded_paper
 from grader.variants.record import record_path
 from ppl.diagnostics import Diagnostic, FileError
 from ppl.files import read_source
@@ -26,8 +26,12 @@ def autograder_zip(assignment: Assignment, show_marks: bool = False) -> tuple[by
     confirm_keys(assignment)
     main = Path(assignment.source.name)
     _refuse_absolute_paths(assignment)
-    record = [record_path(assignment)] if load_record(assignment) else []
-    paths = [Path(os.path.abspath(path)) for path in (main, *assignment.files, *record)]
+    own_files = [main, *assignment.files]
+    if record := load_record(assignment):
+        for id in record.students:  # an edit that spoils anyone's paper must stop the export, not the student
+            recorded_paper(assignment, record, id)
+        own_files.append(record_path(assignment))
+    paths = [Path(os.path.abspath(path)) for path in own_files]
     root = os.path.commonpath([path.parent for path in paths])
     content = {f"assignment/{path.relative_to(root).as_posix()}": path.read_bytes() for path in paths}
     tolerance = assignment.tolerance
