@@ -70,10 +70,7 @@ def bayes(run: Run, prior: Piece, others: Sequence[Piece], given: Given, wanted:
         piece.child in board.network.counts or (piece.soft and piece.soft.feature) for piece in others
     )
     tabular = learned or len(hypotheses) > 2
-    first = board.name(target) if tabular else board.assigned(_focus(board, wanted))
-    numerator = beside([given.likelihood(first), given.prior(first)])
-    yield say(_("By Bayes' rule:"))
-    yield equation(given.posterior(first), Ratio(numerator, given.joint()))
+    yield from _rule(given, board.name(target) if tabular else board.assigned(_focus(board, wanted)))
     if len(others) > 1 or (run.evidence.likelihoods and not learned):
         yield from _likelihoods(run, others, given, hypotheses)
     if tabular:
@@ -104,14 +101,17 @@ def in_brief(run: Run, given: Given, wanted: Sequence[States]) -> Steps:
             hypotheses.append(Hypothesis(states, prior, product / prior))
     yield from sources(board, [(target, h.states) for h in hypotheses])
     yield from features_of(run, [h.states for h in hypotheses])
-    yield say(_("By Bayes' rule:"))
-    yield equation(
-        given.posterior(name), Ratio(beside([given.likelihood(name), given.prior(name)]), given.joint())
-    )
+    yield from _rule(given, name)
     yield say(_("By the chain rule, the likelihood given {variable} is a product."), variable=name)
     yield say(_("Multiply each prior by its likelihood, then scale the products to add up to 1."))
     priors = [entry(board, target, h.states, h.prior) for h in hypotheses]
     yield from hypothesis_table(board, hypotheses, priors, given.joint(), wanted)
+
+
+def _rule(given: Given, hypothesis: Formula) -> Steps:
+    numerator = beside([given.likelihood(hypothesis), given.prior(hypothesis)])
+    yield say(_("By Bayes' rule:"))
+    yield equation(given.posterior(hypothesis), Ratio(numerator, given.joint()))
 
 
 def _focus(board: Board, wanted: Sequence[States]) -> States:
@@ -185,12 +185,9 @@ def hypothesis_table(
     yield Table(head, rows, foot, _marked(hypotheses, wanted))
     products = plus(Number(hypothesis.product) for hypothesis in hypotheses)
     yield equation(total_symbol, products, Number(total))
-    yield from alpha(total_symbol, total)
-
-
-def alpha(total_symbol: Formula, total: Fraction) -> Steps:
-    yield say(_("Each posterior is its product times the normalising constant {alpha}:"), alpha=ALPHA)
-    yield equation(ALPHA, Ratio(ONE, total_symbol), Ratio(ONE, Number(total)), decimal(1 / total))
+    if not board.aside:
+        yield say(_("Each posterior is its product times the normalising constant {alpha}:"), alpha=ALPHA)
+        yield equation(ALPHA, Ratio(ONE, total_symbol), Ratio(ONE, Number(total)), decimal(1 / total))
 
 
 def _marked(hypotheses: Sequence[Hypothesis], wanted: Sequence[States]) -> frozenset[int]:

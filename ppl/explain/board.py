@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
 from ppl import inference, limits
-from ppl.explain.document import Block, say
+from ppl.explain.document import Block, Table, say
 from ppl.explain.formula import (
     Formula,
     Name,
@@ -36,6 +36,7 @@ States = Mapping[int, int]
 Steps = Iterator[Block]
 
 _RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥"}
+_MOST_COLUMNS = 5
 _LONGEST_EVIDENCE = 24  # characters; several pieces longer than this are called e
 
 
@@ -115,6 +116,17 @@ class Board(NamedTuple):
     def labels(self, variables: Iterable[int], states: States) -> list[Formula]:
         """The first cells of a table's row."""
         return [self.state(variable, states[variable]) for variable in variables]
+
+    def grid(self, scope: Sequence[int], title: Formula, cell: Callable[[States], Formula]) -> Table:
+        """A table over `scope`, with a column for each state of the last variable if they are few."""
+        split = -1 if len(scope) > 1 and self.cells(scope[-1:]) <= _MOST_COLUMNS else len(scope)
+        down, across = scope[:split], list(self.assignments(scope[split:]))
+        head = (*map(self.name, down), *(self.assigned(column) if column else title for column in across))
+        rows = (
+            (*self.labels(down, states), *(cell({**states, **column}) for column in across))
+            for states in self.assignments(down)
+        )
+        return Table(head, tuple(rows))
 
     def has(self, variable: int, state: int) -> Formula:
         return row(self.name(variable), Sign("="), self.state(variable, state))

@@ -36,7 +36,7 @@ from ppl.model.network import Utility
 from ppl.model.questions import BestAction, ExpectedUtility, InformationValue, MaxUtility, Posterior
 
 _SUMS = 16  # how many sums one solution writes out; deeper ones only give their value
-_MOST_COLUMNS = 6
+_FEW_OUTCOMES = 6
 
 
 def utility_symbol(board: Board, evidence: Evidence, action: Formula | None = None) -> Formula:
@@ -102,7 +102,7 @@ def _once(steps: Steps) -> Steps:
 
 
 def _setting(board: Board, evidence: Evidence) -> Steps:
-    """The utility tables, and what the evidence says about the outcomes if no open decision affects them."""
+    """The utility tables, and what the evidence says about the outcomes."""
     for utility in board.network.utilities[:4]:
         if board.cells(utility.table.scope) <= limits.SOLUTION_ROWS:
             yield from _utility_table(board, utility)
@@ -118,20 +118,13 @@ def _foreseeable(board: Board, evidence: Evidence) -> tuple[int, ...]:
     network, observed = board.network, evidence.observed()
     outcomes = tuple(sorted({v for u in network.utilities for v in _chance(board, u, observed)}))
     undecided = ancestors(network.parents, outcomes).intersection(network.decisions).difference(observed)
-    return outcomes if not undecided and board.cells(outcomes) <= _MOST_COLUMNS else ()
+    return outcomes if not undecided and board.cells(outcomes) <= _FEW_OUTCOMES else ()
 
 
 def _utility_table(board: Board, utility: Utility) -> Steps:
     scope, values = utility.table.scope, utility.table.cells.fractions()
-    split = -1 if len(scope) > 1 and board.cells(scope[-1:]) <= _MOST_COLUMNS else len(scope)
-    down, across = scope[:split], list(board.assignments(scope[split:]))
     yield say(_("The utility {name}:"), name=Name(utility.name))
-    head = (*map(board.name, down), *(board.assigned(c) if c else Name(utility.name) for c in across))
-    rows = (
-        (*board.labels(down, states), *(Number(values[board.place(scope, {**states, **c})]) for c in across))
-        for states in board.assignments(down)
-    )
-    yield Table(head, tuple(rows))
+    yield board.grid(scope, Name(utility.name), lambda states: Number(values[board.place(scope, states)]))
 
 
 def _chance(board: Board, utility: Utility, observed: States) -> tuple[int, ...]:
@@ -196,7 +189,7 @@ def _averaged(board: Board, seen: tuple[int, ...], evidence: Evidence, name: For
         if revises:
             yield heading(_("If {action}"), action=board.assigned(states))
             priors = board.entries(outcomes, board.solve(Posterior(outcomes, evidence)))
-            yield from bayes_step(board, priors, evidence, Evidence.of(states))
+            yield from bayes_step(board._replace(aside=True), priors, evidence, Evidence.of(states))
         choice: Formula | str = ""
         if decision is not None and not more:
             each = _values(board, decision, informed)

@@ -29,7 +29,6 @@ from ppl.inference import working
 from ppl.inference.working import Elimination
 
 _MOST_FACTORS = 24
-_MOST_COLUMNS = 4
 
 
 def can_eliminate(run: Run) -> bool:
@@ -123,14 +122,7 @@ def _first_factor(run: Run, piece: Piece, name: Formula) -> Steps:
         yield equation(name, symbol, labelled(cells))
     else:
         yield equation(name, symbol)
-        split = -1 if board.cells(scope[-1:]) <= _MOST_COLUMNS else len(scope)
-        down, across = scope[:split], list(board.assignments(scope[split:]))
-        head = (*map(board.name, down), *(board.assigned(column) if column else name for column in across))
-        rows = (
-            (*board.labels(down, states), *(run.number(piece, {**states, **column}) for column in across))
-            for states in board.assignments(down)
-        )
-        yield Table(head, tuple(rows))
+        yield board.grid(scope, name, lambda states: run.number(piece, states))
 
 
 def _step(factors: _Factors, number: int, meaning: Formula | None) -> Steps:

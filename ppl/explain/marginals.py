@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from ppl import limits
 from ppl.explain.board import Board, States, Steps
-from ppl.explain.document import equation, heading, length, say
+from ppl.explain.document import Bullets, equation, heading, length, say
 from ppl.explain.formula import Number, Over, beside, plus, result, times
 from ppl.explain.probability import posterior
 from ppl.explain.run import outline, start
@@ -37,7 +37,8 @@ def marginals(board: Board, question: Marginals, answer: Answer) -> Steps:
             own = answer._replace(kind="distribution", value=answer.value[network.variables[variable].name])
             steps = posterior(board._replace(aside=True), Posterior((variable,), evidence), own)
         blocks = list(steps)
-        if length(blocks) > room:
+        is_outline = any(isinstance(block, Bullets) for block in blocks)
+        if is_outline or length(blocks) > room:
             skipped.append(variable)
             continue
         room -= length(blocks)

@@ -12,7 +12,7 @@ from ppl.explain.cells import Cells, add_cells, find_cells, is_chain
 from ppl.explain.document import Block, Table, equation, heading, length, say
 from ppl.explain.enumeration import Symbolise
 from ppl.explain.formula import Formula, Number, Ratio, Symbol, plus, result, shortened
-from ppl.explain.run import Run, outline, preface, start
+from ppl.explain.run import Run, features_of, outline, preface, start
 from ppl.explain.tables import can_read_off, read_off
 from ppl.i18n import _
 from ppl.model.answers import Answer
@@ -28,7 +28,8 @@ _CHEAP = 10**7  # multiplications that may be spent again, for numbers that a ru
 def derive(run: Run, wanted: Sequence[States], symbol: Symbolise) -> Steps:
     """How the run got the weight of each `wanted` state of its targets."""
     if not shows_numbers(run, wanted) and not (run.readable and _eliminates(run)):
-        yield from outline(run)
+        densities = [] if run.working.order else list(features_of(run, wanted))
+        yield from [*densities, say(_("Multiply the factors."))] if densities else outline(run)
         return
     yield from preface(run, wanted if shows_numbers(run, wanted) else ())
     if not run.working.order:
@@ -154,7 +155,7 @@ def _by_engine(board: Board, entries: Sequence[tuple[States, Fraction]], evidenc
     """Every state of the targets with the evidence; then, if there is any, normalise."""
     targets, wanted = list(entries[0][0]), [states for states, _value in entries]
     run, given = start(board, targets, evidence), board.given(evidence)
-    every = list(board.assignments(targets))
+    every: list[States] = list(board.assignments(targets))
     yield from given.legend
     if run.readable and given.seen and not board.options.method and (parts := bayes.split(run)):
         yield from preface(run, every)

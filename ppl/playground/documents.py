@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ppl import formats, limits, starters
-from ppl.compile import Program, compile_source
-from ppl.diagnostics import Diagnostic, FileError, Source
+from ppl.compile import Program, compile_source, is_assignment
+from ppl.diagnostics import Diagnostic, FileError, ModelError, Source
 from ppl.files import read_source
 from ppl.i18n import _
 from ppl.inference import full_table
@@ -60,7 +60,12 @@ def _converted(path: Path) -> str:
 def compile_text(text: str, access: Access) -> Program:
     """Anyone who can reach the page can type a path, so each is checked before anything is opened."""
     source = Source("", text)
-    named = list(_files_named(parse_leniently(source)[0]))
+    statements = parse_leniently(source)[0]
+    if is_assignment(statements):
+        message = _("this is an assignment, and the playground runs plain models only")
+        advice = _("see its key with: ppl run FILE. To try it here, keep only its variables and tables")
+        raise ModelError(Diagnostic("assignment", message, help=advice))
+    named = list(_files_named(statements))
     if strangers := [name for name in named if _spelling(name) not in access.paths]:
         message = _("the playground reads only the files that the model it was started with reads")
         advice = _("put this line in a .ppl file, and open that file with: ppl serve FILE")

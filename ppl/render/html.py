@@ -9,7 +9,7 @@ from html import escape
 from markupsafe import Markup
 
 from ppl import limits
-from ppl.diagnostics import LimitError
+from ppl.diagnostics import LimitError, QueryError
 from ppl.explain.document import (
     Block,
     Bullets,
@@ -153,7 +153,7 @@ def _figure(picture: Picture) -> str:
     network, evidence = picture.network, picture.evidence
     try:
         bars = posteriors(network, evidence, Options(max_work=limits.SOLUTION_PICTURE_WORK))
-    except LimitError:  # the arrows are still worth seeing
+    except (LimitError, QueryError):  # the arrows are still worth seeing
         bars = None
     try:
         return f"<figure>{network_svg(network, bars, observed_names(network, evidence))}</figure>"

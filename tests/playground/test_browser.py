@@ -90,6 +90,24 @@ def test_the_keyboard_alone_sets_evidence_and_asks_for_the_working(page):
     expect(page.locator("#target .working")).to_contain_text("0.0095")
 
 
+def test_a_click_replaces_only_the_nodes_that_change(page):
+    page.locator("textarea").fill(RADAR + "P(Hujan) = 0.3")
+    untouched = state(page, "Hujan = T:").element_handle()
+    state(page, "Alarm = T:").click()
+    expect(state(page, "Musuh = T:")).to_contain_text("24.2%")
+    assert untouched.evaluate("row => row.isConnected")
+    expect(page.locator('#picture [tabindex="0"]')).to_have_count(1)
+
+
+def test_a_second_tab_follows_the_draft_and_keeps_its_own_evidence(page):
+    other = page.context.new_page()
+    other.goto(page.url)
+    page.locator("textarea").fill(RADAR.replace("0.01, 0.99", "0.5, 0.5"))
+    state(page, "Alarm = T:").click()
+    expect(state(page, "Musuh = T:")).to_contain_text("96.9%")
+    expect(state(other, "Musuh = T:")).to_contain_text("50.0%")
+
+
 def test_work_survives_an_example_a_reload_and_a_change_on_disk(page, file):
     editor, picker, draft = page.locator("textarea"), page.locator("#documents"), "P(Hujan) = 0,25\n"
     editor.fill(draft)

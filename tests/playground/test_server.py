@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from starlette.testclient import TestClient
 
 import ppl
-from ppl import limits
+from ppl import limits, starters
 from ppl.cli import main
 from ppl.playground import documents
 from ppl.playground.server import application
@@ -75,6 +75,11 @@ def test_an_error_is_placed_as_javascript_counts(client):
     text = "# 🌧\nP(Rain) = 0.5\nquery Rian"
     (problem,) = ask(client, "answers", text)["diagnostics"]
     assert text.encode("utf-16-le")[2 * problem["start"] : 2 * problem["end"]].decode("utf-16-le") == "Rian"
+
+
+def test_an_assignment_is_told_where_to_go(client):
+    (problem,) = ask(client, "answers", starters.text("assignment"))["diagnostics"]
+    assert "ppl run" in problem["help"]
 
 
 def test_one_failing_query_leaves_the_others(client):

@@ -28,9 +28,9 @@ def _attributes(node: Node) -> str:
     label = "\\n".join(map(_escaped, [node.caption, *rows]))
     line, tint = colours_of(node)
     ink = PAPER if node.kind == "factor" else INK
-    return (
-        f'label="{label}", shape={_SHAPES[node.kind]}, color="{line}", fillcolor="{tint}", fontcolor="{ink}"'
-    )
+    colours = f'color="{line}", fillcolor="{tint}", fontcolor="{ink}"'
+    width = "" if node.observed is None else ", penwidth=2.5"  # evidence shows without colour too
+    return f'label="{label}", shape={_SHAPES[node.kind]}, {colours}{width}'
 
 
 def _escaped(text: str) -> str:

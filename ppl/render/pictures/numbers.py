@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ppl.diagnostics import ImpossibleEvidence, QueryError
 from ppl.inference import DEFAULT, Options, solve
 from ppl.model import questions
 from ppl.model.events import Evidence
@@ -32,6 +33,12 @@ def posteriors(network: Network, evidence: Evidence, options: Options = DEFAULT)
         return found
     unknown = ancestors(network.children, gaps)
     for index, variable in enumerate(network.variables):
-        if index not in unknown:
+        if index in unknown:
+            continue
+        try:
             found[variable.name] = solve(network, questions.Posterior((index,), evidence), options).value
+        except ImpossibleEvidence:
+            raise
+        except QueryError:  # evidence below the gap ties this variable to it
+            continue
     return found

@@ -106,6 +106,12 @@ def test_a_feature_hangs_from_its_class():
     assert ("P(Height | Kind)", "Height", "line") in links(pictures.factor_diagram(network))
 
 
+def test_evidence_below_an_open_decision_leaves_the_other_bars():
+    network = network_of(UMBRELLA + "var Coin; prior Coin 0.5")
+    bars = pictures.posteriors(network, Evidence.of({network.index["Wet"]: 0}))
+    assert (bars["Rain"], bars["Coin"]["T"]) == ({}, 0.5)
+
+
 def test_bars_are_as_long_as_their_probabilities():
     chart = ElementTree.fromstring(drawn(network_of("var X <a, b, c>; prior X <0.25, 0.75, 0>"), {}))
     short, long = (float(bar.get("width")) for bar in chart.findall(".//*[@class='bar']"))
