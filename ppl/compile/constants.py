@@ -47,6 +47,9 @@ class Constants:
         if not (found := self.find(typed)):
             if any(node.text in level.doubtful for level in self._levels()):
                 raise AlreadyReported
+            if typed == "_":
+                message = _("_ takes the rest only as a whole entry in a list of probabilities")
+                raise error("not-a-number", message, node.span, _("write the number itself"))
             names = [name for level in self._levels() for name in level.values]
             advice = suggestion(typed, names) or _("give it a value: let {name} = 0.5").format(name=typed)
             message = _("a number should come here, but no let gives {name} a value").format(name=typed)

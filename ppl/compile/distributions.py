@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from itertools import chain
 from typing import TypeVar
 
+from ppl import limits
 from ppl.compile.constants import amount
 from ppl.compile.report import error
 from ppl.compile.scope import Scope, is_word
 from ppl.diagnostics import Error, LimitError, ModelError, Span
 from ppl.i18n import _
+from ppl.model.arithmetic import number_too_large
+from ppl.model.factor import Ratios
 from ppl.model.names import listing
 from ppl.model.notation import spell_state
 from ppl.model.variable import Variable
@@ -28,6 +33,29 @@ SLACK = Fraction(1, 10**6)  # a sum this near to 1 is rescaled
 def shown(value: Fraction) -> str:
     short = value.denominator < 10**12 and abs(value.numerator) < 10**15
     return format_exact(value) if short else format_number(value, 8)
+
+
+def cells_of(rows: Iterable[Row]) -> Ratios:
+    """A row that stands for many is converted once."""
+    rows = list(rows)
+    distinct = {id(row): row for row in rows}
+    belows = {cell.denominator for row in distinct.values() for cell in row}
+    denominator = common_denominator(belows, len(distinct) * len(rows[0]))
+    whole = {
+        key: [cell.numerator * (denominator // cell.denominator) for cell in row]
+        for key, row in distinct.items()
+    }
+    return Ratios(tuple(chain.from_iterable(whole[id(row)] for row in rows)), denominator)
+
+
+def common_denominator(denominators: Iterable[int], cells: int) -> int:
+    """Refused as soon as that many cells over it would outgrow memory."""
+    common = 1
+    for denominator in denominators:
+        common = math.lcm(common, denominator)
+        if common.bit_length() * cells > 100 * limits.TABLE_CELLS:
+            raise number_too_large()
+    return common
 
 
 def distribution(node: tree.Expression, variable: Variable, scope: Scope) -> Row:

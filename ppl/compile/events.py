@@ -8,7 +8,7 @@ from typing import Any
 
 from ppl.compile.constants import full_name
 from ppl.compile.report import error
-from ppl.compile.scope import Scope, label_of, unlabelled
+from ppl.compile.scope import Scope, label_of, number_or_pair, unlabelled
 from ppl.diagnostics import Error, ModelError
 from ppl.i18n import _
 from ppl.model.arithmetic import Arithmetic, evaluate, leaves
@@ -112,7 +112,13 @@ def _bare_state(node: tree.Expression, scope: Scope) -> InStates:
         )
     if isinstance(node, tree.Unary) and isinstance(node.operand, tree.Name):
         _bare_state(node.operand, scope)
-    advice = _("an event is true or false, such as Alarm=T or D1 + D2 >= 7")
+    match node:
+        case tree.Operation(tree.Name(), (("^", tree.Name("c" | "C")),)):
+            advice = _("for not A, write ¬A or not A")
+        case tree.Operation(tree.Name(), (("/", tree.Name() | tree.Unary()),)):
+            advice = _("a probability is written P(Musuh | Alarm)")
+        case _:
+            advice = _("an event is true or false, such as Alarm=T or D1 + D2 >= 7")
     raise error("not-an-event", _("an event should come here"), node.span, advice)
 
 
@@ -127,7 +133,10 @@ def _comparison(node: tree.Compare, scope: Scope) -> Event:
         if isinstance(left, tree.Name) and isinstance(left.subscript, tree.Range):
             bound = term(right, scope)
             return conjunction([Comparison(_value_of(v, left, scope), relation, bound) for v in variables])
-        return Comparison(term(left, scope), relation, term(right, scope))
+        value = term(left, scope)
+        if relation in ("=", "!=") and isinstance(right, tree.Number) and "," in right.text and _whole(value):
+            raise number_or_pair(right)
+        return Comparison(value, relation, term(right, scope))
     values = [right] * len(variables)
     if isinstance(right, tree.Vector):
         values = unlabelled(right)
@@ -141,6 +150,12 @@ def _comparison(node: tree.Compare, scope: Scope) -> Event:
     if relation == "!=" and isinstance(right, tree.Vector):
         return negation(conjunction(parts), scope)
     return conjunction([negation(part, scope) for part in parts] if relation == "!=" else parts)
+
+
+def _whole(item: Term) -> bool:
+    if not isinstance(item, Arithmetic):
+        return isinstance(item, ValueOf) or item.denominator == 1
+    return _whole(item.first) and all(sign in "+-*" and _whole(operand) for sign, operand in item.rest)
 
 
 def _is_constant(node: tree.Name, scope: Scope) -> bool:
@@ -214,8 +229,8 @@ def _same_state(first: int, second: int, node: tree.Compare, scope: Scope) -> Ev
 def arithmetic(node: tree.Expression, leaf: Callable[[tree.Expression], Any]) -> Any:
     """The formula over whatever `leaf` makes of each operand. Parts with only numbers are worked out."""
     if isinstance(node, tree.Operation):
-        rest = tuple((operator, arithmetic(operand, leaf)) for operator, operand in node.rest)
-        found = Arithmetic(arithmetic(node.first, leaf), rest)
+        first = arithmetic(node.first, leaf)
+        found = Arithmetic(first, tuple((sign, arithmetic(operand, leaf)) for sign, operand in node.rest))
     elif isinstance(node, tree.Unary) and node.operator != "not":
         if node.operator == "+":
             return arithmetic(node.operand, leaf)
@@ -234,6 +249,10 @@ def term(node: tree.Expression, scope: Scope) -> Term:
     def leaf(operand: tree.Expression) -> Term:
         if isinstance(operand, tree.Name) and not _is_constant(operand, scope):
             return _value_of(scope.variable(operand), operand, scope)
+        if isinstance(operand, tree.Call) and operand.function not in ("p", "e"):
+            message = _("arithmetic has only + - * / and ^, and no {name}").format(name=operand.function)
+            advice = _("list the cases with or, or with in {…}")
+            raise error("unknown-function", message, operand.span, advice)
         if isinstance(operand, tree.Call):
             message = _("a question can't stand inside an event or another question")
             raise error("nested-question", message, operand.span, _("ask for it in a query of its own"))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ppl.compile import declarations, slides, tables
+from ppl.compile import declarations, tables
 from ppl.compile.draft import Draft
 from ppl.compile.expansion import Imported, Step
 from ppl.compile.plain import declare_plain, plain_table
@@ -35,7 +35,10 @@ def build(steps: Sequence[Step], scope: Scope, draft: Draft, files: dict[Path, N
 
         learning = Learning(draft, files)
         learning.declare(of(tree.Data), of(tree.Learn))
-    _run(of(tree.Slide), {tree.Slide: slides.declare_children}, draft, _doubt)
+    if tree.Slide in kinds:
+        from ppl.compile import slides
+
+        _run(of(tree.Slide), {tree.Slide: slides.declare_children}, draft, _doubt)
     if not draft.variables and not draft.vocabulary.doubtful:
         declarations.declare_graph(of(tree.Edges), draft)
     declarations.define(draft)
@@ -43,7 +46,8 @@ def build(steps: Sequence[Step], scope: Scope, draft: Draft, files: dict[Path, N
     _run(of(*_FILL), _FILL, draft, _excuse)
     if learning:
         learning.count()
-    _slides(of(tree.Slide), scope, draft)
+    if tree.Slide in kinds:
+        _slides(of(tree.Slide), scope, draft)
     for child, (_rows, missing) in draft.unfinished.items():
         if stem_of(draft.variables[child].name) not in draft.excused:
             draft.report.add(*missing.diagnostics)
@@ -118,6 +122,9 @@ def _excuse(statement: Any, draft: Draft) -> None:
 
 
 def _slides(steps: Sequence[Step], scope: Scope, draft: Draft) -> None:
+    from ppl.compile import slides
+
+    slides.report_undeclared(steps, draft)
     lines: dict[int, list[slides.Line | None]] = {}
     totals: dict[int, list[slides.Line]] = {}
 

@@ -10,17 +10,19 @@ from functools import lru_cache
 from itertools import chain, product, repeat
 
 from ppl import limits
+from ppl.compile.distributions import cells_of, distribution
 from ppl.compile.draft import Draft
 from ppl.compile.scope import Scope
-from ppl.diagnostics import Span
-from ppl.model.factor import Decimals, Factor
+from ppl.diagnostics import Error, Source, Span
+from ppl.model.factor import Decimals, Factor, Ratios
 from ppl.model.notation import spell_state
 from ppl.model.variable import Variable
-from ppl.syntax import tree
+from ppl.syntax import plain, tree
 
 _SLACK = 0.999e-6  # just inside the exact rule, whatever the rounding
 _EXACT_DIGITS = 15
-_TINY = re.compile(r"e[-+]?[0-9]{3}")
+_TINY = re.compile(r"e-?[0-9]{3}")
+_LEADING_ZERO = re.compile(" 0[0-9]")
 
 
 def declare_plain(statement: tree.PlainVar, scope: Scope, draft: Draft) -> bool:
@@ -50,9 +52,9 @@ def plain_table(statement: tree.PlainTable, scope: Scope, draft: Draft) -> bool:
     states = [variables[variable].states for variable in over]
     if (cells := draft.memo.get(key := (statement.body, *states))) is None:
         rows = _rows(statement.body, states[:-1])
-        if rows is None or (numbers := _cells(rows, len(states[-1]))) is None:
+        if not rows or not (cells := _decimals(rows, len(states[-1])) or _ratios(rows, child, scope)):
             return False
-        cells = draft.memo[key] = Decimals(numbers, len(states[-1]))
+        draft.memo[key] = cells
     draft.make_room(over, statement.span)
     draft.stated[child], draft.parents[child] = statement.span, over[:-1]
     draft.tables[child] = Factor(over, cells)
@@ -64,29 +66,48 @@ def _spelled(states: tuple[str, ...]) -> list[str]:
     return list(map(spell_state, states))
 
 
-def _rows(body: str, parents: Sequence[tuple[str, ...]]) -> list[str] | None:
-    """What stands between < and > in each row, the last parent changing fastest."""
+def _rows(body: str, parents: Sequence[tuple[str, ...]]) -> Sequence[str] | None:
+    """The numbers of each row as typed, the last parent changing fastest."""
     if not parents:
-        return [body[1:-1]]
-    indent = len(body) - len(body.lstrip(" \t"))
-    pieces = body[indent:-2].replace(">\n" + body[:indent], ": <").split(": <")
-    if not len(pieces) == 2 * math.prod(map(len, parents)) == 2 * body.count("\n"):
+        return [body]
+    keys, rows = plain.rows(body)
+    if len(rows) != math.prod(map(len, parents)):
         return None
-    labels, rows = pieces[::2], pieces[1::2]
-    wanted = list(map(", ".join, product(*map(_spelled, parents))))
-    if labels == wanted:
+    wanted = tuple(map(", ".join, product(*map(_spelled, parents))))
+    if keys == wanted:
         return rows
-    by_label = dict(zip(labels, rows, strict=True))
-    return [by_label[label] for label in wanted] if by_label.keys() == set(wanted) else None
+    if '"' not in body:
+        keys = [", ".join(map(str.strip, key.split(","))) for key in keys]
+    by_key = dict(zip(keys, rows, strict=True))
+    return [by_key[key] for key in wanted] if by_key.keys() == set(wanted) else None
 
 
-def _cells(rows: list[str], width: int) -> list[float] | None:
+def _ratios(rows: Sequence[str], child: int, scope: Scope) -> Ratios | None:
+    """Rows with lone numbers, fractions or `_`, each given its meaning as any other row is."""
+    read = {}
+    for row in dict.fromkeys(rows):
+        if (node := plain.numbers(Span(Source("", row), 0, len(row)))) is None:
+            return None
+        try:
+            read[row] = distribution(node, scope.variables[child], scope)
+        except Error:
+            return None
+    return cells_of(map(read.__getitem__, rows))
+
+
+def _decimals(rows: Sequence[str], width: int) -> Decimals | None:
+    """Rows that are all like `<0.2, 0.8>`, read as floats where a float keeps every digit."""
     distinct = dict.fromkeys(rows)  # large tables mostly repeat a few rows
-    text = " " + ", ".join(distinct)
-    odd = text.encode().translate(None, b"0123456789.e-, ") or " 00" in text or " 01" in text or " -" in text
-    words = text[1:].split(", ")
-    if odd or set(map(str.count, distinct, repeat(","))) != {width - 1} or _TINY.search(text):
+    text = "\n".join(distinct)
+    if text[:1] + text[-1:] != "<>" or set(map(str.count, distinct, repeat(","))) != {width - 1}:
         return None
+    text = " " + text[1:-1].replace(">\n<", ", ").replace("\t", " ")
+    if text.count(", ") != text.count(","):
+        text = text.replace(",", ", ")
+    odd = not text.isascii() or text.encode().translate(None, b"0123456789.e-, ") or " -" in text
+    if odd or _TINY.search(text) or _LEADING_ZERO.search(text):
+        return None
+    words = text[1:].split(", ")
     try:
         cells = list(map(float, words))
     except ValueError:
@@ -99,6 +120,6 @@ def _cells(rows: list[str], width: int) -> list[float] | None:
     sums = list(map(sum, runs))
     if max(cells) > 1 or max(sums) > 1 + _SLACK or min(sums) < 1 - _SLACK:
         return None
-    if len(distinct) == len(rows):
-        return cells
-    return list(chain.from_iterable(map(dict(zip(distinct, runs, strict=True)).__getitem__, rows)))
+    if len(distinct) < len(rows):
+        cells = list(chain.from_iterable(map(dict(zip(distinct, runs, strict=True)).__getitem__, rows)))
+    return Decimals(cells, width)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -28,6 +30,8 @@ from ppl.model.questions import NO_EVIDENCE, Question
 from ppl.syntax import parse_leniently, parse_query, tree
 
 T = TypeVar("T")
+
+_NEVER = 2**30
 
 Observation = tuple[Span | None, Evidence]  # an `observe`; with no place, it stands above everything
 
@@ -113,8 +117,21 @@ def program_of(network: Network, evidence: Evidence = NO_EVIDENCE) -> Program:
 
 def compile_source(source: Source, folder: Path | None) -> Program:
     """`folder` is where paths start from; with None, no file may be read."""
-    statements, errors = parse_leniently(source)
-    return _compile(statements, folder, {}, errors)
+    with _no_full_collections():
+        statements, errors = parse_leniently(source)
+        return _compile(statements, folder, {}, errors)
+
+
+@contextmanager
+def _no_full_collections() -> Iterator[None]:
+    """Each would walk all of a large model for nothing. The grammar's garbage is young, and still goes."""
+    young, middle, old = gc.get_threshold()
+    gc.set_threshold(young, middle, _NEVER)
+    try:
+        yield
+    finally:
+        if old != _NEVER:  # else another thread is compiling, and will put it back
+            gc.set_threshold(young, middle, old)
 
 
 def compile_statements(
@@ -154,13 +171,15 @@ def _queries(
     queries: dict[str, tuple[Query, Span]] = {}
     observations: list[Observation] = []
     sound, bare = not draft.report.error_count, draft.without_numbers() if draft.arrows else []
-    asked = 0
+    asked, observed = 0, NO_EVIDENCE
+    joined = 0  # how many of the observations `observed` holds
 
     def observe(statement: tree.Observe, scope: Scope) -> None:
         observations.append((statement.span, evidence(statement.evidence, scope, network)))
 
     def ask(statement: tree.Query, scope: Scope) -> None:
-        observed = _joined(observations)
+        nonlocal observed, joined
+        observed, joined = observed.plus(_joined(observations[joined:])), len(observations)
         scope.budget.spend(statement.span, 2 * len(observed.events) + 2 * len(observed.likelihoods))
         found = query(statement, f"q{asked}", Asking(scope, network, observed, sound))
         span = (statement.label or statement).span

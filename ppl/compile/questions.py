@@ -50,6 +50,10 @@ def question(node: tree.Expression, asking: Asking) -> q.Question:
     scope = asking.scope
     if isinstance(first, tree.Name) and first.subscript and first.text in ("E", "P"):
         _check_square_brackets(first, scope)
+    match first:
+        case tree.Compare(tree.Call("p" | "e") as asked, "=", tree.Number() as key):
+            advice = _("write {line}").format(line=f"{asked.span.text} expect {key.span.text}")
+            raise error("nested-question", _("a query checks a value with expect, not ="), first.span, advice)
     if variables := all_bare(items, scope):
         return q.Posterior(variables, asking.evidence(call))
     if is_word(first, "marginals", "mpe", "meu", "parameters") and not others and not _is_state(first, scope):

@@ -17,6 +17,9 @@ from ppl.syntax import tree
 
 T = TypeVar("T")
 
+# A long table repeats a few keys: (the head's variable at that place, the key as typed) -> variable, states
+KnownKeys = dict[tuple[int, str], tuple[int, Sequence[int]]]
+
 
 def read_rows(
     body: tree.Rows, over: Sequence[int], read: Callable[[tree.Expression], T], scope: Scope, report: Report
@@ -25,6 +28,7 @@ def read_rows(
     covering: list[int | None] = [None] * math.prod(len(scope.variables[v].states) for v in over)
     values: dict[int, T] = {}
     default: list[int] = []
+    known: KnownKeys = {}
 
     def place(number: int, row: tree.Row) -> None:
         if row.keys is None:
@@ -32,7 +36,7 @@ def read_rows(
                 raise error("overlapping-rows", _("a table has only one else"), row.span)
             default.append(number)
             return
-        for position in _positions(row.keys, over, scope):
+        for position in _positions(row.keys, over, scope, known):
             if (earlier := covering[position]) is not None:
                 message = _("two rows cover {states}").format(states=spell_row(position, over, scope))
                 advice = _("the other is on line {line}; for all the remaining rows, write else: …")
@@ -68,7 +72,7 @@ def _keys_span(keys: Sequence[tree.Entry]) -> Span:
     return keys[0].span._replace(end=keys[-1].span.end)
 
 
-def _positions(keys: Sequence[tree.Entry], over: Sequence[int], scope: Scope) -> list[int]:
+def _positions(keys: Sequence[tree.Entry], over: Sequence[int], scope: Scope, known: KnownKeys) -> list[int]:
     if len(keys) != len(over):
         names = listing([scope.variables[variable].name for variable in over])
         message = _("this row needs one state each for {names}").format(names=names)
@@ -77,26 +81,29 @@ def _positions(keys: Sequence[tree.Entry], over: Sequence[int], scope: Scope) ->
         )
     chosen: dict[int, Sequence[int]] = {}
     for key, positional in zip(keys, over, strict=True):
-        index = scope.variable(key.label) if key.label else positional
-        variable = scope.variables[index]
-        if key.label and index not in over:
-            names = listing([scope.variables[variable].name for variable in over])
-            message = _("{name} is not in the head of this table").format(name=variable.name)
-            raise error(
-                "row-states",
-                message,
-                key.label.span,
-                _("rows name the states of {names}").format(names=names),
-            )
+        if (typed := (positional, key.span.text)) not in known:
+            index = _labelled(key.label, over, scope) if key.label else positional
+            known[typed] = index, _key_states(key.value, scope.variables[index], scope)
+        index, states = known[typed]
         if index in chosen:
-            message = _("this row gives {name} two states").format(name=variable.name)
+            message = _("this row gives {name} two states").format(name=scope.variables[index].name)
             raise error("row-states", message, key.span, _("name every variable in the row, or none"))
-        chosen[index] = _key_states(key.value, variable, scope)
+        chosen[index] = states
     positions = [0]
     for index in over:
         size = len(scope.variables[index].states)
         positions = [position * size + state for position in positions for state in chosen[index]]
     return positions
+
+
+def _labelled(label: tree.Name, over: Sequence[int], scope: Scope) -> int:
+    if (index := scope.variable(label)) not in over:
+        message = _("{name} is not in the head of this table").format(name=scope.variables[index].name)
+        names = listing([scope.variables[variable].name for variable in over])
+        raise error(
+            "row-states", message, label.span, _("rows name the states of {names}").format(names=names)
+        )
+    return index
 
 
 def _key_states(node: tree.Expression, variable: Variable, scope: Scope) -> Sequence[int]:

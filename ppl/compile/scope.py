@@ -118,6 +118,23 @@ class Vocabulary:
             raise self.unknown(typed, span)
         return self.usable(index)
 
+    def is_new(self, typed: str) -> bool:
+        """Whether a name that matches none is no slip for one either, and no earlier error explains it."""
+        if self.incomplete or stem_of(typed) in self.doubtful or stem_of(typed) in self.families:
+            return False
+        return not suggestion(typed, [*self._searched(stem_of(typed)), *self.feature_names])
+
+    def resembles_state(self, typed: str) -> bool:
+        return bool(suggestion(typed, self._states_of(self._searched(stem_of(typed)))))
+
+    def _searched(self, stem: str) -> list[str]:
+        """The names to look through for one that is near a misspelt one."""
+        names = [members[0] for members in islice(self.families.values(), NAMES_SEARCHED)]
+        return names + self.families.get(stem, [])[1:9]  # those that differ only in case
+
+    def _states_of(self, names: Iterable[str]) -> dict[str, None]:
+        return {state: None for name in names for state in self.variables[self.index[name]].states[:50]}
+
     def unknown(self, typed: str, span: Span, or_state: bool = False) -> Exception:
         stem = stem_of(typed)
         if self.incomplete or stem in self.doubtful:
@@ -128,20 +145,21 @@ class Vocabulary:
                 name=spell_name(feature)
             )
             return error("feature-as-variable", message.format(name=feature), span, advice)
-        families = self.families
-        names = [members[0] for members in islice(families.values(), NAMES_SEARCHED)]
-        names += families.get(stem, [])[1:9]  # those that differ only in case
+        families, names = self.families, self._searched(stem)
         problem = unknown_variable(typed, [*names, *self.feature_names], span)
-        if (family := families.get(stem)) and family[0].endswith("]"):
+        if (family := families.get(stem) or families.get(stem.rstrip("0123456789_"))) and family[0].endswith(
+            "]"
+        ):
             advice = _("the family runs from {first} to {last}").format(first=family[0], last=family[-1])
             return ModelError(problem._replace(help=advice))
         if suggestion(typed, [*names, *self.feature_names]):
             return ModelError(problem)
         if or_state:
-            states = {state: None for name in names for state in self.variables[self.index[name]].states[:50]}
             message = _("there is no variable or state {name}").format(name=typed)
             return ModelError(
-                problem._replace(message=message, help=suggestion(typed, states) or problem.help)
+                problem._replace(
+                    message=message, help=suggestion(typed, self._states_of(names)) or problem.help
+                )
             )
         if not names:
             problem = problem._replace(help=_("declare it: var {name}").format(name=spell_name(typed)))
@@ -220,6 +238,8 @@ class Scope(NamedTuple):
             raise error("not-a-state", message, node.span, advice)
         elif (typed := node.span.text) in variable.states:
             return variable.states.index(typed)  # such as light-on, typed without its quotes
+        if isinstance(node, tree.Number) and "," in node.text and variable.integers:
+            raise number_or_pair(node)
         spelled = format_exact(self.number(node))
         if (index := self.vocabulary.state(spelled, variable)) is None:
             raise ModelError(unknown_state(spelled, variable, node.span))
@@ -263,6 +283,13 @@ def unlabelled(vector: tree.Vector) -> list[tree.Expression]:
         if entry.label:
             raise error("unexpected-name", _("the entries of this list take no names"), entry.label.span)
     return [entry.value for entry in vector.entries]
+
+
+def number_or_pair(node: tree.Number) -> ModelError:
+    """For `1,0` or `7,11` where only a whole number makes sense."""
+    message = _("{text} could be one number with a decimal comma, or two numbers").format(text=node.text)
+    advice = _("for either value, write in {{{values}}}; for a family's states in turn, write = <{values}>")
+    return error("ambiguous-comma", message, node.span, advice.format(values=node.text.replace(",", ", ")))
 
 
 def too_many_variables(span: Span) -> Exception:

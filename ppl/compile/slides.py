@@ -5,22 +5,24 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import islice
 from typing import NamedTuple, cast
 
+from ppl import limits
 from ppl.compile.declarations import declare_name
-from ppl.compile.distributions import ZERO, Row, completed, distribution, probability
+from ppl.compile.distributions import ZERO, Row, cells_of, completed, distribution, probability
 from ppl.compile.draft import Draft
 from ppl.compile.events import bare_variables
 from ppl.compile.evidence import assignments
+from ppl.compile.expansion import Step
 from ppl.compile.report import AlreadyReported, error, first_at
 from ppl.compile.rows import missing_rows, spell_row
-from ppl.compile.scope import Scope, is_word, stem_of
-from ppl.compile.tables import cells_of
-from ppl.diagnostics import Span
+from ppl.compile.scope import Scope, is_word, label_of, stem_of
+from ppl.diagnostics import Diagnostic, ModelError, Span
 from ppl.i18n import _
 from ppl.model.factor import Factor
 from ppl.model.names import listing
-from ppl.model.notation import spell_name
+from ppl.model.notation import spell_name, spell_state
 from ppl.model.variable import TRUTH_WORDS, Variable
 from ppl.syntax import tree
 
@@ -57,6 +59,40 @@ def _declare(node: tree.Expression, scope: Scope, draft: Draft) -> None:
             vocabulary.doubtful.add(stem_of(name))
         else:
             declare_name(Variable(name), node, scope, draft)
+
+
+def report_undeclared(steps: Sequence[Step], draft: Draft) -> None:
+    """One error, with the line to add, for each variable that the lines use and nothing gives."""
+    vocabulary = draft.vocabulary
+    used: dict[str, tuple[Span, dict[str, None]]] = {}  # its first place, and the states that it is given
+    for statement, _scope in steps:
+        for item in (item for group in statement.head.groups + statement.head.given for item in group):
+            node, state = _name_and_state(item)
+            if not isinstance(node, tree.Name) or node.subscript or vocabulary.match(node.text) is not None:
+                continue
+            if state or not vocabulary.owners(node.text, exact=False):
+                states = used.setdefault(node.text, (node.span, {}))[1]
+                states.update(dict.fromkeys([spell_state(state)] if state else []))
+    for name, (span, states) in islice(used.items(), limits.ERRORS):
+        if not vocabulary.is_new(name) or (not states and vocabulary.resembles_state(name)):
+            continue
+        if states:
+            listed = ", ".join([*states, "…"][: max(len(states), 2)])
+            advice = _("declare it: var {name}").format(name=f"{spell_name(name)} <{listed}>")
+        else:
+            advice = _("add {line}").format(line=f"P({spell_name(name)}) = …")
+        message = _("there is no variable {name}").format(name=name)
+        draft.report.add(Diagnostic("unknown-variable", message, span, advice))
+        vocabulary.doubtful.update(map(stem_of, (name, *states)))
+
+
+def _name_and_state(node: tree.Expression) -> tuple[tree.Expression, str | None]:
+    """Of `X`, `¬X` or `X=a`. A truth word counts as no state."""
+    while isinstance(node, tree.Unary):
+        node = node.operand
+    if not isinstance(node, tree.Compare):
+        return node, None
+    return node.left, None if is_word(node.right, *TRUTH_WORDS) else label_of(node.right)
 
 
 def read_line(statement: tree.Slide, scope: Scope, lines: dict[int, list[Line | None]]) -> None:
@@ -101,13 +137,7 @@ def build(child: int, lines: Sequence[Line], scope: Scope, draft: Draft) -> list
     by_row: dict[int, list[Line]] = {}
     for line in own:
         if line.given.keys() != set(parents):
-            message = _("every line for {name} needs the same variables right of the bar")
-            advice = _("line {line} has {names}").format(
-                line=own[0].span.line, names=listing(draft.names(parents))
-            )
-            raise error(
-                "different-parents", message.format(name=scope.variables[child].name), line.span, advice
-            )
+            raise _different_parents(child, own, line, draft)
         position = 0
         for parent in parents:
             position = position * len(scope.variables[parent].states) + line.given[parent]
@@ -128,6 +158,19 @@ def build(child: int, lines: Sequence[Line], scope: Scope, draft: Draft) -> list
     else:
         draft.tables[child] = Factor((*parents, child), cells_of(cast("list[Row]", rows)))
     return totals if conditional else []
+
+
+def _different_parents(child: int, lines: Sequence[Line], odd: Line, draft: Draft) -> ModelError:
+    causes = list(dict.fromkeys(parent for line in lines for parent in line.given))
+    if len(causes) == len(lines) and all(len(line.given) == 1 for line in lines):
+        # P(Free | Spam) and P(Free | Ham): most likely these are the cases of one thing.
+        advice = _("if just one of them holds at a time, make them states: var Cause <{states}>")
+        advice = advice.format(states=listing(draft.names(causes)))
+    else:
+        advice = _("line {line} has {names}")
+        advice = advice.format(line=lines[0].span.line, names=listing(draft.names(lines[0].given)))
+    message = _("every line for {name} needs the same variables right of the bar")
+    return error("different-parents", message.format(name=draft.variables[child].name), odd.span, advice)
 
 
 def stated_chances(child: int, lines: Sequence[Line], scope: Scope) -> dict[int, Fraction]:

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import chain
 from typing import cast
 
-from ppl import limits
 from ppl.compile.constants import amount, full_name
 from ppl.compile.distributions import (
     SLACK,
     ZERO,
     Row,
     all_zero,
+    cells_of,
+    common_denominator,
     distribution,
     minding_commas,
     probability,
@@ -27,20 +27,9 @@ from ppl.compile.rows import missing_rows, read_rows
 from ppl.compile.scope import Scope, is_word, label_of, unlabelled
 from ppl.diagnostics import Span
 from ppl.i18n import _
-from ppl.model.arithmetic import number_too_large
 from ppl.model.factor import Factor, Ratios
 from ppl.model.network import Joint, NoisyOr, Utility
 from ppl.syntax import tree
-
-
-def cells_of(rows: Iterable[Row]) -> Ratios:
-    """A row that stands for many is converted once."""
-    rows = list(rows)
-    distinct = {id(row): row for row in rows}
-    numerators, denominator = Ratios.of(chain.from_iterable(distinct.values()))
-    width = len(rows[0])
-    whole = {key: numerators[at * width : (at + 1) * width] for at, key in enumerate(distinct)}
-    return Ratios(tuple(chain.from_iterable(whole[id(row)] for row in rows)), denominator)
 
 
 def table(statement: tree.Table, scope: Scope, draft: Draft) -> None:
@@ -181,7 +170,7 @@ def grid(statement: tree.Grid, scope: Scope, draft: Draft) -> None:
     found = read_rows(statement.body, over, read, scope, draft.report)
     if any(cell is None for cell in found):
         raise missing_rows(found, over, scope, _head(statement))
-    cells = Ratios.of(cast("list[Fraction]", found))
+    cells = cells_of((cell,) for cell in cast("list[Fraction]", found))
     if statement.name:
         draft.utilities.append(Utility(name, Factor(over, cells)))
     elif not any(cells.numerators):
@@ -214,8 +203,6 @@ def normalised(runs: Sequence[Sequence[int]]) -> Ratios:
     """Each run divided by its sum; equal shares where that is 0."""
     runs = [run if any(run) else [1] * len(run) for run in runs]
     totals = [sum(run) // math.gcd(*run) for run in runs]
-    denominator = math.lcm(*set(totals))
-    if denominator.bit_length() * len(runs) > 100 * limits.TABLE_CELLS:
-        raise number_too_large()
+    denominator = common_denominator(set(totals), len(runs))
     cells = (cell * denominator // total for run in runs for total in [sum(run)] for cell in run)
     return Ratios(tuple(cells), denominator)

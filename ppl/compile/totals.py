@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from ppl.compile.distributions import ONE, SLACK, ZERO, shown
+from ppl.compile.distributions import ONE, SLACK, ZERO, cells_of, shown
 from ppl.compile.draft import Draft
 from ppl.compile.report import AlreadyReported, error
 from ppl.compile.scope import Scope
 from ppl.compile.slides import Line, stated_chances
-from ppl.compile.tables import cells_of
 from ppl.diagnostics import Diagnostic, Span
 from ppl.i18n import _
 from ppl.inference import solve

@@ -16,7 +16,9 @@ from ppl.syntax.elements import WORD, Element, Step, Stuck, name_at, run
 from ppl.syntax.page import Page, too_deep, unescape
 from ppl.syntax.tree import Broken, Name, Rows, Statement
 
-_GAP = re.compile(r"[ \n;]*")
+_ROW_GAP = re.compile(r"[ \n;]*")
+# Bullets come along when a slide is pasted. The last three are PowerPoint's and Word's own.
+_STATEMENT_GAP = re.compile(r"(?:[ \n;•◦▪‣●■➢►\uf0a7\uf0b7\uf0d8]+|-(?= +P\())*")
 _END = re.compile(r" *(?:[\n;]|$)")
 _FIRST_WORD = re.compile(WORD)
 _BRACE = re.compile(r"[ \n]*\{")
@@ -43,7 +45,7 @@ def attempt(form: Form, page: Page, start: int, stop: int) -> tuple[int, list[An
             raise Stuck(stop, N_("this can't be read"))
         if not _END.match(page, end, stop):
             raise Stuck(end, N_("what came before is complete, so this is left over"))
-        return end, nodes
+        return end, list(nodes)
     except Stuck as stuck:
         from ppl.syntax.faults import diagnose
 
@@ -56,7 +58,7 @@ def attempt(form: Form, page: Page, start: int, stop: int) -> tuple[int, list[An
 
 
 def statements(forms: Forms, page: Page, position: int, stop: int, top: bool = False) -> Iterator[Statement]:
-    while (start := _skip(page, position, stop)) < stop and len(page.errors) < limits.ERRORS:
+    while (start := _skip(_STATEMENT_GAP, page, position, stop)) < stop and len(page.errors) < limits.ERRORS:
         if top and (found := plain.statement(page.source, page.offset + start)):
             position = found.span.end - page.offset
             yield found
@@ -77,9 +79,9 @@ def statements(forms: Forms, page: Page, position: int, stop: int, top: bool = F
         yield Broken(keyword, _subjects(keyword, page, start, position), page.span(start, position))
 
 
-def _skip(page: Page, position: int, stop: int) -> int:
-    gap = _GAP.match(page, position, stop)
-    return gap.end() if gap else stop
+def _skip(gap: re.Pattern[str], page: Page, position: int, stop: int) -> int:
+    found = gap.match(page, position, stop)
+    return found.end() if found else stop
 
 
 def _recover(forms: Forms, keyword: str, page: Page, start: int, stop: int) -> int:
@@ -133,8 +135,11 @@ def block(forms: Forms) -> Element:
 def rows(form: Form) -> Element:
     def read(page: Page, first: int, stop: int) -> Rows:
         found, position, complete = [], first, True
-        while (start := _skip(page, position, stop)) < stop:
-            if len(page.errors) < limits.ERRORS and (row := attempt(form, page, start, stop)):
+        while (start := _skip(_ROW_GAP, page, position, stop)) < stop:
+            if quick := plain.row(page.source, page.offset + start):
+                position = quick.span.end - page.offset
+                found.append(quick)
+            elif len(page.errors) < limits.ERRORS and (row := attempt(form, page, start, stop)):
                 position = row[0]
                 found += row[1]
             else:
@@ -149,7 +154,7 @@ def rows(form: Form) -> Element:
 def _cells(page: Page, start: int, stop: int) -> tuple[tuple[Name, ...], ...]:
     """Rows of data, split at commas or, where the header has none, as a spreadsheet pastes them."""
     text = page.typed(start, stop)
-    lines = [line for line in re.sub(r"#.*|(?<!\S)//.*", "", text).split("\n") if line.strip()] or [""]
+    lines = [line for line in re.sub(plain.COMMENT, "", text).split("\n") if line.strip()] or [""]
     delimiter = next((sign for sign in ",\t;" if sign in lines[0].strip()), ",")
     if len(lines) == 1 or ("," in lines[0] and delimiter == ";"):
         delimiter = ","

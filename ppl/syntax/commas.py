@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from ppl import limits
 from ppl.diagnostics import Diagnostic, Span
 from ppl.i18n import _
 from ppl.syntax.tree import Number, Vector
@@ -30,7 +31,8 @@ def decimal_commas(span: Span) -> Diagnostic:
     mended = re.sub(r"\s*[;,]\s*|(?<=[0-9%])\s+(?=[0-9])", ", ", mended)
     text = span.source.text
     before = text[text.rfind("\n", 0, span.start) + 1 : span.start].rpartition(";")[2]
-    line = " ".join((before[-60:] + mended).split())
+    after = ")" * min(before.count("(") - before.count(")"), limits.NESTING)
+    line = " ".join((before[-60:] + mended + after).split())
     message = _("in a list a comma separates the numbers, so decimals need a point")
     return Diagnostic("decimal-comma", message, span, _("write {line}").format(line=line))
 

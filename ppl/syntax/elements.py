@@ -49,9 +49,6 @@ class Token(pp.Token):
             raise pp.ParseException(instring, loc, "", self)
         return found.end(), [self.build(cast(Page, instring), *found.span(1))] if self.build else []
 
-    def _generateDefaultName(self) -> str:
-        return "token"
-
 
 class Step(pp.Token):
     """Whatever `read` does: it gives the position it reached, and its nodes."""
@@ -64,20 +61,17 @@ class Step(pp.Token):
     def parseImpl(self, instring: str, loc: int, do_actions: bool = True) -> tuple[int, Any]:
         return self.read(cast(Page, instring), loc)
 
-    def _generateDefaultName(self) -> str:
-        return "step"
 
-
-def run(element: Element, page: Page, position: int) -> tuple[int, list[Any]]:
-    # `parse_string` can only start at 0, and would copy the page for each statement.
-    end, tokens = element._parse(page, position)
-    return end, list(tokens)
+def run(element: Element, page: Page, position: int) -> tuple[int, Any]:
+    # `parse_string` can only start at 0, and would copy the page for each statement. Nothing here has a
+    # parse action or skips spaces by itself, so `parseImpl` is all there is to do.
+    return element.parseImpl(page, position)
 
 
 def later(make: Callable[[], Element]) -> Element:
     """A part that is built on first use, so that a file pays only for the forms it has."""
     element = cache(lambda: make().streamline())
-    return Step(lambda page, position: element()._parse(page, position))
+    return Step(lambda page, position: run(element(), page, position))
 
 
 def node(element: Element, build: Callable[..., object]) -> Element:
@@ -85,7 +79,7 @@ def node(element: Element, build: Callable[..., object]) -> Element:
     element = element.streamline()
 
     def read(page: Page, start: int) -> tuple[int, list[Any]]:
-        end, tokens = element._parse(page, start)
+        end, tokens = run(element, page, start)
         while start < end and page[start] in " \n":
             start += 1
         return end, [build(*tokens, page.span(start, end))]

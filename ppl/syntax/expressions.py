@@ -154,6 +154,10 @@ def _weighted(weights: Vector, span: Span) -> Vector:
 
 _entries = separated(entry, Token(", *(?=[^ \n;}])"))
 _weights = keyword("weights(?! *(?:[-+*/^,:=;}\n]|$))") + (vector | node(_entries, Vector))
-# `0,95` and nothing more is one number, and so is `2,5 × 10^-3`.
-_with_comma = Token(r"(?=-?[0-9]+,[0-9]+(?![0-9.])[^,\n;}]*(?:[\n;}]|$))") + value
+# `0,95` and nothing more is one number. So are `2,5 × 10^-3` and `1 - 0,2`, which nobody means as lists.
+_FIRST_COMMA = r"-?[0-9]+,[0-9]+(?![0-9.])"
+_LATER_COMMA = r"[^,:=\n;}]*[-+*(] ?0,[0-9]+(?![0-9.])"
+_with_comma = (
+    Token(rf"(?=(?:{_FIRST_COMMA}|{_LATER_COMMA})(?:{_LATER_COMMA})*[^,\n;}}]*(?:[\n;}}]|$))") + value
+)
 distribution = vector | node(_weights, _weighted) | _with_comma | node(_entries, _bare)

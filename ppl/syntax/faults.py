@@ -37,7 +37,7 @@ def diagnose(page: Page, start: int, stuck: Stuck, example: str) -> Diagnostic:
         follows = re.compile(r"\s*[-+.0-9_\"]").match(page, at)
         if not follows and (not found or found in ";}" or stuck.closer != ">"):
             return unclosed(page, opener)
-    if cause := _cause(page, at, found):
+    if cause := _cause(page, at, found) or _bare_states(page, start, at):
         return cause
     message = _(stuck.message).format(closer=stuck.closer)
     if not found:
@@ -85,6 +85,16 @@ def _cause(page: Page, at: int, found: str) -> Diagnostic | None:
     return None
 
 
+def _bare_states(page: Page, start: int, at: int) -> Diagnostic | None:
+    """`var Sky clear, cloudy` and `var Sky (clear, cloudy)`."""
+    head = re.compile(rf"(?i:var|decision) +{WORD}[ =:]*").fullmatch(page, start, at)
+    states = head and re.compile(rf"\(?({_PART}+(?:, *{_PART}+)+)\)? *(?=[\n;]|$)").match(page, at)
+    if not states:
+        return None
+    advice = _("write {line}").format(line=f"{page.typed(start, at).strip()} <{page.typed(*states.span(1))}>")
+    return Diagnostic("syntax", _("a list goes in < > or [ ]"), page.span(at, states.end(1)), advice)
+
+
 def unclosed(page: Page, opener: int) -> Diagnostic:
     closer = next(closer for closer, sign in _OPENERS.items() if sign == page[opener])
     message = _("this {opener} is never closed").format(opener=page[opener])
@@ -103,6 +113,10 @@ def unknown_statement(page: Page, start: int, end: int, keywords: Collection[str
     advice = suggestion(span.text, keywords) if len(first) > 2 else None
     if re.match(rf"{WORD} *=", text):
         advice = _("to name a number, write let {line}").format(line=page.typed(start, end).strip()[:60])
+    elif asked := re.fullmatch(rf"{WORD} +(P\([^=\n]*\)) *", text):
+        advice = _("write {line}").format(
+            line=f"query {page.typed(start + asked.start(1), start + asked.end(1))}"
+        )
     elif re.match(r"[^:\n{]*: *[-<[0-9.]", text):
         advice = _("a row belongs between the braces of a table; a comment starts with #")
     advice = advice or _("statements start with words such as {words}; a comment starts with #").format(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
@@ -11,7 +10,6 @@ import pyparsing as pp
 
 from ppl.diagnostics import Diagnostic, ModelError, Span
 from ppl.i18n import N_, _
-from ppl.model.notation import RESERVED
 from ppl.syntax import tree
 from ppl.syntax.blocks import Form, block, data_rows, rows
 from ppl.syntax.commas import check_free_list
@@ -80,12 +78,6 @@ def _states() -> Element:
     return optional(pp.Opt(Token("[=:∈]|in ")) + vector)
 
 
-def _plain_keys(page: Page, start: int, end: int) -> tuple[tree.Entry, ...]:
-    """A run of bare words in one step, since a long table has a great many."""
-    states = (name_at(page, *found.span()) for found in re.compile(WORD).finditer(page, start, end))
-    return tuple(tree.Entry(None, state, state.span) for state in states)
-
-
 def _rows(cell: Element, example: str) -> Element:
     def key(*tokens: Any) -> tree.Entry:
         *label, state, span = tokens
@@ -96,8 +88,6 @@ def _rows(cell: Element, example: str) -> Element:
     keys = keyword("else") + pp.Opt(pp.NoMatch().leave_whitespace(), default=None) | separated(
         node(pp.Opt(named) + state, key), comma
     )
-    simple = rf"(?!(?i:{'|'.join(sorted(RESERVED))})\b){WORD}"
-    keys = Token(rf"{simple}(?:, *{simple})*(?=:)", _plain_keys) | keys
     colon = sign(r":\s*", N_("a colon should come here, between the states and their numbers"))
     return rows(Form(node(keys + colon + cell, tree.Row) + pp.Opt(Token(r",(?= *[\n}])")), example))
 
@@ -109,7 +99,8 @@ def _table() -> Element:
     listed = Token(r"(?=\{[^:{}\n0-9]*[0-9][^:{}\n]*\})") + vector
     nothing = Token(r"(?=\n|$)") + missing(N_("numbers, or rows in braces, should come here"))
     cells = listed | later(lambda: _rows(distribution, "T, F: <0.95, 0.05>")) | gate | nothing | distribution
-    return names() + _parents() + pp.Opt(Token("[=:]")) + cells
+    slide = Token(r"(?=P\()") + missing(N_("a name should come here, with no P( ) around it"))
+    return (slide | names()) + _parents() + pp.Opt(Token("[=:]")) + cells
 
 
 def _grid(kind: Any, head: Callable[[], Element], example: str) -> None:
@@ -195,6 +186,11 @@ def _observe(evidence: tree.Call, span: Span) -> tree.Observe:
 
 def _slide() -> Element:
     def build(head: tree.Expression, *rest: Any) -> tree.Slide:
+        if isinstance(head, tree.Name) and head.subscript and not isinstance(head.subscript, tree.Number):
+            advice = _("write {line}").format(line=f"P({head.subscript.span.text})")
+            raise ModelError(
+                Diagnostic("round-brackets", _("a question takes round brackets"), head.span, advice)
+            )
         if isinstance(head, tree.Name) and len(rest) > 1:
             advice = _("to name a number, write let {line}").format(line=rest[-1].text)
             message = _("a statement can't start with {word}").format(word=head.span.text)

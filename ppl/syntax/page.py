@@ -9,6 +9,7 @@ from functools import lru_cache
 from ppl import limits
 from ppl.diagnostics import Diagnostic, LimitError, Source, Span
 from ppl.i18n import _
+from ppl.syntax.plain import COMMENT
 
 LETTER = "ª"  # stands for any letter or mark outside ASCII
 
@@ -30,14 +31,15 @@ _PASTED = {
 _PLAIN = {sign: plain for plain, signs in _PASTED.items() for sign in signs}
 
 _LANDMARK = re.compile(
-    r"""(?P<comment>\#.*|(?<!\S)//.*)
+    rf"""(?P<comment>{COMMENT})
       | (?P<prose>\btext[ \t]+"(?:[^"\\]|\\.)*")
       | (?P<quoted>(?<!\\)"(?:[^"\\\n]|\\.)*" | ["“”„][^"“”„\n]*["“”] | (?<![\w)\]])['‘][^'‘’\n]*['’])
-      | (?P<data>\bdata[ \t]+\w+\s*\{)
-      | [][(){}]""",
+      | (?P<data>\bdata[ \t]+\w+\s*\{{)
+      | [][(){{}}]""",
     re.VERBOSE | re.IGNORECASE,
 )
-_IN_DATA = re.compile(r'"[^"\n]*"|“[^”\n]*”|#.*|(?<!\S)//.*|\}')
+_IN_DATA = re.compile(rf'"[^"\n]*"|“[^”\n]*”|{COMMENT}|\}}')
+_SPACES = dict.fromkeys(b"\t\f\v\r\x1c\x1d\x1e\x1f", " ")
 _OPENER = {")": "(", "]": "[", "}": "{"}
 
 
@@ -101,7 +103,7 @@ def page_of(span: Span) -> Page:
                 raise too_deep(Span(span.source, span.start + opener, span.start + opener + 1))
             if found[0] != "}" and "\n" in text[opener:start]:
                 cells[opener:start] = "".join(cells[opener:start]).replace("\n", " ")
-    page = Page("".join(cells).translate(str.maketrans("\t\f\v\r", "    ")))
+    page = Page("".join(cells).translate(_SPACES))
     page.source, page.offset, page.closers, page.errors = span.source, span.start, closers, []
     return page
 

@@ -21,13 +21,11 @@ def parse(source: Source) -> tuple[Statement, ...]:
 
 def parse_leniently(source: Source) -> Parsed:
     """The statements, with a Broken one wherever there is a syntax error, and those errors."""
-    text, found, position = source.text, [], 0
-    while gap := plain.GAP.match(text, position):
-        if not (statement := plain.statement(source, gap.end())):
-            position = gap.end()
-            break
+    text, found = source.text, []
+    position = plain.skip(text, 0)
+    while statement := plain.statement(source, position):
         found.append(statement)
-        position = statement.span.end
+        position = plain.skip(text, statement.span.end)
     if position == len(text):
         return tuple(found), ()
     statements, errors = _parse(Span(source, position, len(text)), top=True)

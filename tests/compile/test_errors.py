@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import pytest
 
 from ppl.diagnostics import LimitError
@@ -92,6 +94,22 @@ FAULTS = {
     "square-brackets": DICE + "query E[D1 + D2]",
     "comma-between-lines": "P(A) = 0.5, P(B) = 0.2\nquery B",
     "comma-between-vars": "var S <a, b>, W <c, d>",
+    "slide-states-undeclared": "P(Sky=clear) = 0.7\nP(Sky=rain) = 0.3\nquery P(clear)\nquery Sky",
+    "slide-prior-left-out": "P(Alarm | Enemy) = 0.9\nP(Alarm | ¬Enemy) = 0.1\nquery P(Enemy | Alarm)",
+    "slide-cases-as-variables": "P(Spam) = 0.4; P(Ham) = 0.6\nP(Free | Spam) = 0.8\nP(Free | Ham) = 0.1",
+    "slide-square-brackets": "P[A] = 0.5",
+    "slide-as-a-head": AB + "cpt P(B | A) { T: 0.9; F: 0.1 }",
+    "slash-for-a-bar": RADAR + "query P(M/A)",
+    "complement": RADAR + "query P(M^c)",
+    "equals-for-expect": RADAR + "query P(M) = 0.01",
+    "another-word-for-query": RADAR + "print P(M | A)",
+    "states-without-brackets": "var Sky clear, cloudy\nprior Sky uniform",
+    "two-sums-or-a-decimal": DICE + "query P(D1 + D2 = 7,11)",
+    "two-states-or-a-decimal": "var U[1..2] <1, 0>\nprior U[1..2] 0.9\nquery P(U[1..2] = 1,0)",
+    "function-in-an-event": DICE + "query P(max(D1, D2) = 6)",
+    "rest-in-a-likelihood": RADAR + "query M | likelihood(A, <0.8, _>)",
+    "decimal-commas-in-a-likelihood": RADAR + "query P(M | likelihood(A, <0,8, 0,2>))",
+    "member-without-brackets": "var R[0..2]\nprior R[0..2] 0.5\nquery R2",
     "assignment-statement": "param p in {0.1, 0.2}\nP(A) = p",
 }
 
@@ -101,6 +119,12 @@ def test_message(name, snapshot):
     problem = refusal(FAULTS[name])
     assert len(problem.diagnostics) == 1, str(problem)
     assert str(problem) == snapshot
+
+
+def test_pasted_bullets_and_decimal_commas_in_arithmetic_are_no_errors():
+    text = "• P(A) = 1 - 0,75\n- P(B | A) = 0,5 × 0,4\n\uf0b7\tP(B | ¬A) = 0\nquery P(B)"
+    assert answers(text) == [Fraction(1, 20)]
+    assert answers(DICE + "query P((D1 + D2) / 2 = 1,5)") == [Fraction(2, 36)]
 
 
 def test_independent_errors_come_together_in_order():
