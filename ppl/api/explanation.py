@@ -36,7 +36,7 @@ class Explanation:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the format that the file's ending names: .html, .md, .tex or .txt."""
-        file = Path(path)
+        file = Path(os.path.expanduser(path))
         if file.suffix.lower() not in FORMATS:
             raise FileError(Diagnostic("unknown-format", wrong_ending(), file=str(file)))
         write_file(file, self._render(file.suffix))

@@ -7,12 +7,13 @@ import warnings
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, get_args
 
 from ppl import limits
 from ppl.api import loading
 from ppl.api.naming import Names, Observations, evidence_of
 from ppl.api.result import Result
+from ppl.api.sizes import size_in_bytes
 from ppl.compile import Program, check_expected, compile_source
 from ppl.diagnostics import Diagnostic, QueryError, Source
 from ppl.files import unix_lines
@@ -176,7 +177,8 @@ class Model:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the network in the format that the suffix names. A name that had to change is a warning."""
-        for diagnostic in write_network(self._program.network, Path(path), full_table, self._opened.evidence):
+        file = Path(os.path.expanduser(path))
+        for diagnostic in write_network(self._program.network, file, full_table, self._opened.evidence):
             warnings.warn(str(diagnostic), stacklevel=2)
 
     def draw(self, evidence: Observations | None = None) -> str:
@@ -203,19 +205,25 @@ def _floats(distribution: dict[str, Fraction]) -> dict[str, float]:
 
 
 def load(
-    path: str | os.PathLike[str], *, table_order: TableOrder | None = None, max_memory: int = limits.MEMORY
+    path: str | os.PathLike[str],
+    *,
+    table_order: TableOrder | None = None,
+    max_memory: int | str = limits.MEMORY,
 ) -> Model:
     """Read a `.ppl`, BIF, XMLBIF, NET, XDSL or UAI file, gzipped or not.
 
     `table_order` settles an XDSL or UAI file whose order of rows is in doubt.
-    `max_memory` is the budget of each question, in bytes.
+    `max_memory` is the budget of each question: bytes, or text such as "2G".
     """
-    return Model(loading.read(Path(path), table_order), Options(max_memory=max_memory))
+    if table_order not in (None, *get_args(TableOrder)):
+        raise ValueError(f"table_order must be one of {get_args(TableOrder)}")
+    options = Options(max_memory=size_in_bytes(max_memory))
+    return Model(loading.read(Path(os.path.expanduser(path)), table_order), options)
 
 
 def parse(
-    text: str, *, folder: str | os.PathLike[str] | None = ".", max_memory: int = limits.MEMORY
+    text: str, *, folder: str | os.PathLike[str] | None = ".", max_memory: int | str = limits.MEMORY
 ) -> Model:
     """Read a model from source text. Its imports and data files are found in `folder`; None forbids them."""
     program = compile_source(Source("<text>", unix_lines(text)), None if folder is None else Path(folder))
-    return Model(loading.Opened(program, {}), Options(max_memory=max_memory))
+    return Model(loading.Opened(program, {}), Options(max_memory=size_in_bytes(max_memory)))

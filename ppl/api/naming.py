@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from ppl.diagnostics import Diagnostic, ImpossibleEvidence, QueryError
@@ -32,11 +33,18 @@ class Names:
         codes = {states: {state: code for code, state in enumerate(states)} for states in shared}
         self.known = {name: (index, codes[states]) for index, (name, states) in enumerate(network.variables)}
 
+    @cached_property
+    def _by_folded(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for name in [*self.known, *self.features]:
+            names.setdefault(name.casefold(), []).append(name)
+        return names
+
     def lookup(self, name: object) -> int | Feature | None:
         """A variable's index, or a Gaussian or word feature."""
         typed = str(name)
         if typed not in self.known:
-            typed = match_name(typed.strip(), [*self.known, *self.features]) or typed
+            typed = match_name(typed.strip(), self._by_folded.get(typed.strip().casefold(), ())) or typed
         return self.known[typed][0] if typed in self.known else self.features.get(typed)
 
     def find(self, name: object) -> int | Feature:
@@ -120,7 +128,7 @@ def state_of(value: object, variable: Variable) -> int:
 
 def number_of(value: object, feature: Gaussian) -> float:
     try:
-        number = float(str(value))
+        number = float(value if isinstance(value, Fraction) else str(value))
     except ValueError:
         number = math.nan
     if not math.isfinite(number):

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import gc
+import sys
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
@@ -49,11 +51,11 @@ class Program(common.Command, click.Group):
         finally:
             gc.freeze()  # spares the last collection, at exit
 
-    def main(self, *args: Any, **kwargs: Any) -> Any:
+    def main(self, args: Sequence[str] | None = None, *rest: Any, **kwargs: Any) -> Any:
         terminal.prepare_streams()
         click_words.adopt()
-        with language(common.locale_language()):
-            return super().main(*args, **kwargs)
+        with language(common.chosen_language(sys.argv[1:] if args is None else args)):
+            return super().main(args, *rest, **kwargs)
 
 
 @click.group(

@@ -14,8 +14,9 @@ import copy
 import locale
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
@@ -23,7 +24,7 @@ import click
 
 from ppl.cli.terminal import echo, progress, show_diagnostics
 from ppl.diagnostics import Diagnostic, Error
-from ppl.i18n import LANGUAGES, N_, _, language
+from ppl.i18n import LANGUAGES, N_, _
 
 __all__ = ["echo", "progress", "show_diagnostics"]
 
@@ -47,8 +48,11 @@ def locale_language() -> str:
     return "en"
 
 
-def _speak(ctx: click.Context, _param: click.Parameter, code: str | None) -> None:
-    ctx.with_resource(language(code))
+def chosen_language(arguments: Sequence[str]) -> str:
+    """Found before the call is parsed, so that its help and its errors are in that language too."""
+    words = [word for argument in arguments for word in argument.lower().split("=", 1)]
+    asked = [code for option, code in pairwise(words) if option == "--lang" and code in LANGUAGES]
+    return asked[-1] if asked else locale_language()
 
 
 class _JsonOption(click.Option):
@@ -73,9 +77,7 @@ class Command(click.Command):
             click.Option(
                 ["--lang"],
                 type=click.Choice(LANGUAGES, case_sensitive=False),
-                is_eager=True,
                 expose_value=False,
-                callback=_speak,
                 help=N_("The language of messages. By default, that of the system."),
             )
         )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import re
 import sys
 import zlib
 from pathlib import Path
@@ -48,11 +47,12 @@ def keep_apart(out: Path | None, *sources: Path) -> None:
 def _bytes(_ctx: click.Context, _param: click.Parameter, typed: str | None) -> int:
     if typed is None:
         return limits.MEMORY
-    found = re.fullmatch(r"([0-9]{1,15}(?:[.,][0-9]+)?) *(?:([kmgt])i?)?b?", typed.strip().lower())
-    size = int(float(found[1].replace(",", ".")) * 1024 ** " kmgt".index(found[2] or " ")) if found else 0
-    if size < 1024:  # a bare 2 or 512 was not meant as bytes
-        raise click.BadParameter(_("write a size with its unit, such as 500M or 2G"))
-    return size
+    from ppl.api.sizes import size_in_bytes
+
+    try:
+        return size_in_bytes(typed)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 memory_option = click.option(

@@ -29,7 +29,7 @@ SUFFIXES = {
 
 # How each format begins, after any comments. No `.ppl` text begins so.
 _OPENINGS = r"""(?: \s | (?://|[%\#]|c\ )[^\n]*\n | /\*(?:[^*]|\*(?!/))*\*/ )*
-    (?: (?P<bif>network\s[^{\n]*\s?\{) | (?P<net>net\s*\{) | (?P<uai>(?:BAYES|MARKOV)\s+[0-9])
+    (?: (?P<bif>network\s) | (?P<net>net\s*\{) | (?P<uai>(?:BAYES|MARKOV)\s+[0-9])
       | (?=<) (?s:.*?) < (?i: (?P<xdsl>smile) | (?P<xmlbif>BIF) )\b )"""
 _OPENING_LENGTH = 10_000
 

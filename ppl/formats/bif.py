@@ -15,6 +15,7 @@ from ppl.formats.labelled import Row, given_twice, read_labelled
 from ppl.formats.places import QUOTED, Passage, at, expected, problem, unquote, unsupported
 from ppl.formats.renaming import spell
 from ppl.i18n import _
+from ppl.numerals import format_count
 
 # These are matched against the plain text that `_simplify` leaves.
 _BLOCK = re.compile(
@@ -204,7 +205,9 @@ def _simplify(source: Source) -> tuple[str, dict[str, str]]:
                     )
                 name, end = unquote(quoted[0]), quoted.end()
             if len(stand_ins) > 4 * limits.VARIABLES:
-                message = _("this file has more than {limit} names").format(limit=4 * limits.VARIABLES)
+                message = _("this file has more than {limit} names").format(
+                    limit=format_count(4 * limits.VARIABLES)
+                )
                 raise LimitError(Diagnostic("too-many-names", message, Span(source, start, end)))
             kept = stand_ins.setdefault(name, '"' + chr(_FIRST_STAND_IN + len(stand_ins)))
         elif special[0] == "//":

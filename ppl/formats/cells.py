@@ -10,6 +10,7 @@ from fractions import Fraction
 from ppl import limits
 from ppl.diagnostics import Diagnostic, LimitError, ModelError
 from ppl.i18n import _
+from ppl.numerals import format_count
 
 
 class NumberCell(str):
@@ -48,7 +49,7 @@ _SPELLINGS = {
 
 def check_area(cells: int, name: str) -> None:
     if cells > limits.SHEET_CELLS:
-        message = _("this sheet spans more than {limit} cells").format(limit=limits.SHEET_CELLS)
+        message = _("this sheet spans more than {limit} cells").format(limit=format_count(limits.SHEET_CELLS))
         advice = _("delete any stray cells far below or to the right of the table")
         raise LimitError(Diagnostic("too-large", message, help=advice, file=name))
 

@@ -24,6 +24,7 @@ from ppl.model.graph import ancestors, find_cycle
 from ppl.model.names import listing, unknown_variable
 from ppl.model.network import Network, NoisyOr, Utility
 from ppl.model.variable import Variable
+from ppl.numerals import format_count
 
 Kind = Literal["chance", "decision", "utility", "potential"]
 
@@ -127,17 +128,23 @@ class Draft:
 
     def check_counts(self, variables: int, states: int, place: Place) -> None:
         if variables > limits.VARIABLES:
-            message = _("this file has more than {limit} variables").format(limit=limits.VARIABLES)
+            message = _("this file has more than {limit} variables").format(
+                limit=format_count(limits.VARIABLES)
+            )
             raise LimitError(Diagnostic("too-many-variables", message, place()))
         if states > limits.STATES:
-            message = _("this variable has more than {limit} states").format(limit=limits.STATES)
+            message = _("this variable has more than {limit} states").format(
+                limit=format_count(limits.STATES)
+            )
             raise LimitError(Diagnostic("too-many-states", message, place()))
 
     def check_room(self, cells: int, place: Place) -> None:
         """Call before making a table of that size."""
         if self._cells + cells > limits.TABLE_CELLS:
             message = _("the tables of this file have more than {limit} cells in all")
-            raise LimitError(Diagnostic("table-too-large", message.format(limit=limits.TABLE_CELLS), place()))
+            raise LimitError(
+                Diagnostic("table-too-large", message.format(limit=format_count(limits.TABLE_CELLS)), place())
+            )
 
     def numbers(self, name: str, passage: Passage, count: int) -> bulk.Cells:
         if (cells := self._numbers.get((passage.text, count))) is not None:

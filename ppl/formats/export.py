@@ -164,9 +164,9 @@ class Export:
 
 def spell_floats(cells: Cells) -> list[str]:
     """Each as the shortest text that reads back as it."""
-    distinct, which = np.unique(cells.ravel() + 0.0, return_inverse=True)  # adding 0 turns -0 into 0
-    texts = [repr(cell).removesuffix(".0") for cell in distinct.tolist()]
-    return list(map(texts.__getitem__, which.tolist()))
+    numbers = (cells.ravel() + 0.0).tolist()  # adding 0 turns -0 into 0
+    texts = {number: repr(number).removesuffix(".0") for number in set(numbers)}
+    return list(map(texts.__getitem__, numbers))
 
 
 def in_rows(numbers: Sequence[str], width: int, separator: str = " ") -> list[str]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from ppl import limits
 from ppl.diagnostics import Diagnostic, ModelError, Source
 from ppl.formats import Loaded
 from ppl.formats.draft import PROBLEMS_SHOWN, Draft, Kind
@@ -52,6 +53,7 @@ def read(source: Source) -> Loaded:
     for block in _blocks(source):
         if block.opening[:9].lower() == "potential":
             potentials.append(block)
+            draft.check_counts(len(potentials), 0, block.place)
             continue
         *words, name = block.opening.split()
         if (kind := " ".join(words).lower()) in _KINDS:
@@ -62,9 +64,11 @@ def read(source: Source) -> Loaded:
             if words[0].lower() in _KINDS:
                 advice = _("rename the node in the program that made this file, or save it as XMLBIF")
                 raise problem("syntax", _("a node's name can't hold a space"), block.place, advice)
-            refused.append((name, kind, block.place))
+            refused.append(unsupported(name, kind, block.place))
+            if len(refused) == PROBLEMS_SHOWN:
+                break
     if refused:
-        raise ModelError(*(unsupported(*node) for node in refused[:PROBLEMS_SHOWN]))
+        raise ModelError(*refused)
     empty = [node for block in potentials if (node := _potential(draft, block))]
     if empty:
         message = _("these have no data, so as in Hugin all their entries are taken to be equal: {names}")
@@ -74,11 +78,11 @@ def read(source: Source) -> Loaded:
     return draft.finish()
 
 
-def _blocks(source: Source) -> list[_Block]:
+def _blocks(source: Source) -> Iterator[_Block]:
     text = source.text
     if "%" in text:
         text = _STRING_OR_COMMENT.sub(lambda found: found[1] or blank(found), text)
-    blocks, position = [], 0
+    position = 0
     while (opening := _OPENING.match(text, position)) and opening[1]:
         words, start = opening[1].rstrip(), opening.start(1)
         block = _Block(words, at(source, start, start + len(words)), {})
@@ -91,15 +95,16 @@ def _blocks(source: Source) -> list[_Block]:
         if not attribute:
             raise expected("name = value; }", source, text, position)
         position = attribute.end()
-        blocks.append(block)
+        yield block
     if not opening:
         raise expected("net {, node … {, potential (…) {", source, text, position)
-    return blocks
 
 
 def _items(block: _Block, attribute: str) -> list[str]:
-    found = block.attributes.get(attribute)
-    return [unquote(item) if item[0] == '"' else item for item in _ITEM.findall(found[2])] if found else []
+    if not (found := block.attributes.get(attribute)):
+        return []
+    items = islice(_ITEM.finditer(found[2]), limits.STATES + 2)  # enough to be refused
+    return [unquote(item[0]) if item[0][0] == '"' else item[0] for item in items]
 
 
 def _states(block: _Block) -> list[str]:

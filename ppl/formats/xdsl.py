@@ -33,10 +33,11 @@ _KINDS: dict[str, Kind] = {
     "utility": "utility",
 }
 _IDENTIFIER = "[A-Za-z][A-Za-z0-9_]*"
+_DRAWING = re.compile(r"(</nodes>\s*<extensions>\s*<genie\s[^<>]*)(?<=[\"'])>")
 
 
 def read(source: Source, order: TableOrder | None = None) -> Loaded:
-    tree, draft = Tree(source, "smile"), Draft(source)
+    tree, draft = Tree(source, "smile", _without_drawing(source.text)), Draft(source)
     nodes = tree.one(tree.root, "nodes")
     _refuse_unknown(tree, nodes)
     plain = [node for node in nodes if node.tag != "mau"]
@@ -57,6 +58,12 @@ def read(source: Source, order: TableOrder | None = None) -> Loaded:
     loaded = draft.finish()
     utilities = _weighted(tree, draft, nodes.findall("mau"), loaded.network.utilities)
     return loaded._replace(network=replace(loaded.network, utilities=utilities))
+
+
+def _without_drawing(text: str) -> str:
+    """GeNIe's positions and colours are most of a file, and come last. Only their first tag matters here."""
+    drawing = _DRAWING.search(text)
+    return f"{text[: drawing.end(1)]}/></extensions></smile>" if drawing else text
 
 
 def _parents(node: Element) -> list[str]:

@@ -12,13 +12,16 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml import ElementTree as defused
 
-from ppl.diagnostics import Source, Span
-from ppl.formats.places import Passage, Place, at, problem
+from ppl import limits
+from ppl.diagnostics import Diagnostic, LimitError, Source, Span
+from ppl.formats.places import Passage, Place, at, blank, problem
 from ppl.i18n import _
+from ppl.numerals import format_count
 
 # What XML can carry as a name, given that readers strip the spaces around one.
 XML_TEXT = r"(?!\s)[^\x00-\x1f\ud800-\udfff\ufffe\uffff]+(?<!\s)"
 
+_ELEMENTS_PER_VARIABLE = 16
 _ENTITY = "<!ENTITY"
 _DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>", re.I)
 _MARKUP = re.compile(r"""<!--.*?-->|<!\[CDATA\[.*?]]>|<\?.*?\?>|(<[^!/](?:[^>"']|"[^"]*"|'[^']*')*>)""", re.S)
@@ -27,9 +30,10 @@ _MARKUP = re.compile(r"""<!--.*?-->|<!\[CDATA\[.*?]]>|<\?.*?\?>|(<[^!/](?:[^>"']
 class Tree:
     """Tags lose their namespace, and are put in upper or lower case: that of `root`, the outermost tag."""
 
-    def __init__(self, source: Source, root: str) -> None:
+    def __init__(self, source: Source, root: str, text: str | None = None) -> None:
+        """`text` is parsed in place of the source's own, if given. It may differ only at its end."""
         self.source = source
-        self.root = _parse(source)
+        self.root = _parse(source, text or source.text)
         case = str.upper if root.isupper() else str.lower
         for tag in set(map(attrgetter("tag"), self.root.iter())):
             if case(tag) != tag or "}" in tag:
@@ -78,11 +82,14 @@ def texts(parent: Element, tag: str) -> list[str]:
     return [(element.text or "").strip() for element in parent.findall(tag)]
 
 
-def _parse(source: Source) -> Element:
-    text = source.text
+def _parse(source: Source, text: str) -> Element:
+    most = _ELEMENTS_PER_VARIABLE * limits.VARIABLES
+    if len(text) > most and text.count("<") - text.count("</") > most:
+        message = _("this file has more than {limit} XML elements").format(limit=format_count(most))
+        raise LimitError(Diagnostic("too-large", message, file=source.name))
     # The text is decoded already, and XMLBIF 0.2 has a declaration that is not XML.
     if declaration := _DECLARATION.match(text):
-        text = re.sub(".", " ", declaration[0]) + text[declaration.end() :]
+        text = re.sub(".+", blank, declaration[0]) + text[declaration.end() :]
     try:
         # Where no entity is declared the standard parser is safe, and much quicker.
         return defused.fromstring(text) if _ENTITY in text else fromstring(text)

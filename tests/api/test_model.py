@@ -188,3 +188,14 @@ def test_importing_the_package_is_cheap_and_needs_no_pandas():
         "model.predict('A', {'B': ['T']}); assert 'pandas' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_options_are_taken_as_the_command_line_takes_them(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    ppl.parse("P(A) = 0.25", max_memory="1,5 GiB").save("~/a.bif")
+    assert ppl.load("~/a.bif", max_memory="2G").posterior("A")["T"] == 0.25
+    assert (tmp_path / "a.bif").exists()
+    for wrong in ({"max_memory": 2}, {"max_memory": "much"}, {"table_order": "first"}):
+        with pytest.raises(ValueError):
+            ppl.load(tmp_path / "a.bif", **wrong)

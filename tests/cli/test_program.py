@@ -56,6 +56,13 @@ def test_the_language_follows_the_locale(monkeypatch, settings, system, code):
     assert common.locale_language() == code
 
 
+@pytest.mark.parametrize("words", [["-h", "--lang", "id"], ["--lang=ID", "x.ppl", "--digits", "a"]])
+def test_help_and_wrong_calls_follow_lang(call, words):
+    output = call("run", *words).output
+    assert "ppl run" in output
+    assert "Usage" not in output
+
+
 @pytest.mark.parametrize(
     ("failure", "code", "status"),
     [(KeyboardInterrupt, "interrupted", 130), (MemoryError, "out-of-memory", 1), (KeyError, "internal", 1)],

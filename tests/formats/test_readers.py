@@ -322,3 +322,11 @@ def test_pgmpys_order_is_not_taken_for_weights():
 
 def test_a_space_in_a_nodes_name_is_named():
     assert "space" in refusal("net", NET.replace("node C", "node Blood type")).message
+
+
+def test_floods_are_refused_before_they_are_read(monkeypatch):
+    monkeypatch.setattr("ppl.limits.VARIABLES", 2)
+    monkeypatch.setattr("ppl.limits.STATES", 3)
+    assert refusal("xmlbif", "<BIF>" + "<a/>" * 40).code == "too-large"
+    assert refusal("net", NET + "not even NET").code == "too-many-variables"
+    assert refusal("net", NET.replace("b2", "b2 b3 b4 b5 b6")).code == "too-many-states"

@@ -227,3 +227,14 @@ def test_huge_sheets_are_refused_before_they_are_laid_out():
         archive.writestr("xl/sharedStrings.xml", bytes(3 * 2**20))
     with pytest.raises(Error, match="limit of 2 MB"):
         parse_sheet(stream.getvalue(), "a.xlsx", 2 * 2**20)
+
+
+def test_an_xls_workbook_is_measured_before_it_is_read(monkeypatch):
+    book, stream = pytest.importorskip("xlwt").Workbook(), io.BytesIO()
+    tab = book.add_sheet("kelas")
+    tab.write(0, 0, "NIM")
+    tab.write(99, 0, "0042")
+    book.save(stream)
+    assert table_of(stream.getvalue()) == [("NIM",), ("0042",)]
+    monkeypatch.setattr("ppl.limits.SHEET_CELLS", 99)
+    assert refusal(stream.getvalue()).code == "too-large"
