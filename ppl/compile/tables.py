@@ -163,14 +163,16 @@ def grid(statement: tree.Grid, scope: Scope, draft: Draft) -> None:
     for variable in over if statement.kind == "joint" else ():
         draft.claim(variable, _head(statement))
     draft.make_room(over, statement.span)
+    for length in range(len(over) if statement.kind == "joint" else 0):
+        draft.make_room(over[: length + 1], statement.span)  # the tables of its chain rule
 
-    def read(node: tree.Expression) -> Fraction:
-        return amount(node, scope.constants) if statement.name else weight(node, scope)
+    def read(node: tree.Expression) -> Row:
+        return (amount(node, scope.constants) if statement.name else weight(node, scope),)
 
     found = read_rows(statement.body, over, read, scope, draft.report)
-    if any(cell is None for cell in found):
+    if None in found:
         raise missing_rows(found, over, scope, _head(statement))
-    cells = cells_of((cell,) for cell in cast("list[Fraction]", found))
+    cells = cells_of(cast("list[Row]", found))
     if statement.name:
         draft.utilities.append(Utility(name, Factor(over, cells)))
     elif not any(cells.numerators):

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+from itertools import islice
 from typing import Any
 
-from ppl.diagnostics import Diagnostic, ModelError, Source, Span
+from ppl import limits
+from ppl.diagnostics import Diagnostic, LimitError, ModelError, Source, Span
 from ppl.i18n import _
 from ppl.syntax import plain
 from ppl.syntax.tree import Expression, PlainTable, PlainVar, Query, Statement
@@ -21,6 +24,7 @@ def parse(source: Source) -> tuple[Statement, ...]:
 
 def parse_leniently(source: Source) -> Parsed:
     """The statements, with a Broken one wherever there is a syntax error, and those errors."""
+    _check_length(source)
     text, found = source.text, []
     position = plain.skip(text, 0)
     while statement := plain.statement(source, position):
@@ -30,6 +34,16 @@ def parse_leniently(source: Source) -> Parsed:
         return tuple(found), ()
     statements, errors = _parse(Span(source, position, len(text)), top=True)
     return (*found, *statements), errors
+
+
+def _check_length(source: Source) -> None:
+    """Counts the lines that start like statements, since reading so many would take minutes."""
+    if source.text.count("\n") + source.text.count(";") < limits.STATEMENTS:
+        return
+    starts = re.finditer(r"(?:^|[\n;])[ \t]*([A-Za-z_]+[ \t]+[^\s,:=]|[Pp]\()", source.text)
+    if past := next(islice(starts, limits.STATEMENTS, None), None):
+        message = _("this file has more than {limit} statements").format(limit=limits.STATEMENTS)
+        raise LimitError(Diagnostic("too-large", message, Span(source, *past.span(1))))
 
 
 def in_full(statement: PlainVar | PlainTable) -> Parsed:

@@ -154,6 +154,8 @@ def test_a_flood_of_errors_is_cut_short():
         "var X <1..10^30>",
         "for i in 1..10^30 { }",
         "for i in 1..1000 { for j in 1..100000 { query i; query j; query i; query j; query i; query j } }",
+        "var X[1..23]\njoint X[1..23] { else: 1 }",
+        "query 1\n" * 500_001,
         "var X[1..60], Y\ncpt Y | X[1..60] { else: 0.5 }",
     ],
     ids=lambda text: text[:24],
