@@ -314,8 +314,8 @@ def main():
                 if kind == "python":
                     job.prepare(job.size)()  # imports and first uses are no part of the job
                 (short, small), (long, large) = (measure(job, n * job.size, folder) for n in (1, 10))
-                slower = (long - idle_seconds) / max(short - idle_seconds, LEAST_SECONDS[kind])
-                larger = (large - idle_mb) / max(small - idle_mb, LEAST_MB[kind])
+                slower = max(long - idle_seconds, 0) / max(short - idle_seconds, LEAST_SECONDS[kind])
+                larger = max(large - idle_mb, 0) / max(small - idle_mb, LEAST_MB[kind])
                 flagged += (flag := max(slower, larger) > GROWTH)
                 print(
                     f"{job.name:26}{f'{job.size} {job.unit}' if job.unit else '':>16}"

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import islice, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -46,10 +48,14 @@ class _Block(NamedTuple):
     place: Place
     attributes: dict[str, re.Match[str]]  # each value is the second group
 
+    def value(self, attribute: str) -> str:
+        return self.attributes[attribute][2] if attribute in self.attributes else ""
+
 
 def read(source: Source) -> Loaded:
     draft = Draft(source, weights=True)
     potentials, refused = [], []
+    items = cache(_items)  # most nodes share a few lists of states
     for block in _blocks(source):
         if block.opening[:9].lower() == "potential":
             potentials.append(block)
@@ -57,7 +63,7 @@ def read(source: Source) -> Loaded:
             continue
         *words, name = block.opening.split()
         if (kind := " ".join(words).lower()) in _KINDS:
-            draft.declare(name, _states(block), block.place, _KINDS[kind])
+            draft.declare(name, _states(block, items), block.place, _KINDS[kind])
         elif block.opening.lower().split()[0] != "net":
             if not words:
                 raise expected("net {, node … {, potential (…) {", source, source.text, block.place().start)
@@ -89,8 +95,8 @@ def _blocks(source: Source) -> Iterator[_Block]:
         if words.startswith(("class ", "instance ")):  # these have a syntax of their own
             raise ModelError(unsupported(words.split()[1], words.split()[0], block.place))
         position = opening.end()
-        while (attribute := _ATTRIBUTE.match(text, position)) and attribute[1]:
-            block.attributes[attribute[1]] = attribute
+        while (attribute := _ATTRIBUTE.match(text, position)) and (name := attribute[1]):
+            block.attributes[name] = attribute
             position = attribute.end()
         if not attribute:
             raise expected("name = value; }", source, text, position)
@@ -100,19 +106,17 @@ def _blocks(source: Source) -> Iterator[_Block]:
         raise expected("net {, node … {, potential (…) {", source, text, position)
 
 
-def _items(block: _Block, attribute: str) -> list[str]:
-    if not (found := block.attributes.get(attribute)):
-        return []
-    items = islice(_ITEM.finditer(found[2]), limits.STATES + 2)  # enough to be refused
-    return [unquote(item[0]) if item[0][0] == '"' else item[0] for item in items]
+def _items(value: str) -> tuple[str, ...]:
+    found = islice(_ITEM.finditer(value), limits.STATES + 2)  # enough to be refused
+    return tuple([unquote(item) if item[0] == '"' else item for item in map(itemgetter(0), found)])
 
 
-def _states(block: _Block) -> list[str]:
+def _states(block: _Block, items: Callable[[str], Sequence[str]]) -> Sequence[str]:
     """Hugin leaves the labels of numbered, interval and Boolean nodes empty."""
-    labels = _items(block, "states")
+    labels = items(block.value("states"))
     if labels and all(labels):
         return labels
-    values, subtype = _items(block, "state_values"), _items(block, "subtype")
+    values, subtype = items(block.value("state_values")), list(items(block.value("subtype")))
     if subtype == ["interval"]:
         values = [f"{low} - {high}" for low, high in pairwise(values)]
     elif subtype == ["boolean"]:
