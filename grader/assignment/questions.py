@@ -95,8 +95,11 @@ def _query(task: Task, program: Program) -> Query | None:
     if not isinstance(task.ask, tree.Query):
         return None
     query = program.query_of(task.ask, task.label)
-    text = with_values(task.ask.question, plain_constants(program))
-    return query if text == task.ask.question.span.text else query._replace(text=text)
+    typed, constants = task.ask.question.span.text, plain_constants(program)
+    if typed.strip("() ") in constants:  # students read this text, and the constant's value is the key
+        return query
+    text = with_values(task.ask.question, constants)
+    return query if text == typed else query._replace(text=text)
 
 
 def plain_constants(program: Program) -> Values:

@@ -13,13 +13,7 @@ from grader.reports.names import file_stems
 from grader.reports.tables import as_csv, as_xlsx, grades_table, review_table
 from ppl.diagnostics import Diagnostic
 
-__all__ = ["print_class", "results_json", "write_results"]
-
-
-def print_class(report: Report) -> None:
-    from grader.reports import terminal
-
-    terminal.print_class(report)
+__all__ = ["results_json", "write_results"]
 
 
 def write_results(
@@ -33,7 +27,7 @@ def write_results(
 
     Without `solutions`, students' pages show marks but nothing that gives a key away.
     """
-    from grader.reports.pages import feedback_pages, report_page
+    from grader.reports.pages import feedback_pages, report_page  # slow to import, and only --out needs it
 
     def files() -> Iterator[tuple[str, bytes]]:
         for name, table in ("grades", grades_table(report)), ("review", review_table(report)):

@@ -18,6 +18,7 @@ from grader.reports.wording import brief, note_for_student, shown, status_name
 from ppl.diagnostics import Error
 from ppl.explain import explain
 from ppl.i18n import language
+from ppl.render.decimals import local_number
 from ppl.render.html import fragment
 from ppl.render.pages import environment
 
@@ -99,5 +100,11 @@ def _solution(key: Key) -> Markup:
 
 
 def _template(name: str) -> Template:
-    shared = {"shown": shown, "status_name": status_name, "brief": brief, "tones": _TONES}
+    shared = {
+        "local_number": local_number,
+        "shown": shown,
+        "status_name": status_name,
+        "brief": brief,
+        "tones": _TONES,
+    }
     return environment("grader.reports").get_template(name, globals=shared)

@@ -13,6 +13,7 @@ from ppl.diagnostics import Error
 from ppl.files import decode
 from ppl.formats.sheets import SHEET_SUFFIXES, Sheet, parse_sheet
 from ppl.i18n import _
+from ppl.numerals import format_count
 from ppl.sandbox import Sandbox
 
 _TEXTS = ("", ".txt", ".text", ".md", ".markdown", ".ppl")
@@ -65,7 +66,9 @@ def failure(error: Error) -> str:
 
 def _check(document: Document) -> None:
     if len(document.text) + len(document.code) > limits.SUBMISSION_CHARACTERS:
-        raise Unreadable(_("It has more than {limit} characters.").format(limit=limits.SUBMISSION_CHARACTERS))
+        raise Unreadable(
+            _("It has more than {limit} characters.").format(limit=format_count(limits.SUBMISSION_CHARACTERS))
+        )
     if not (document.text.strip() or document.code.strip()):
         raise Unreadable(_("It is a scan or photo.") if document.pictures else _("The file is empty."))
 

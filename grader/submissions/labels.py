@@ -8,7 +8,7 @@ from typing import NamedTuple
 from grader.keys import Key, Paper
 from ppl.model.names import match_name
 
-_WORD = r"(?:soal|question|pertanyaan|jawaban|jawab|answer|ans|nomor|nomer|number|no|q|#)[ ._]{0,3}"
+_WORD = r"(?:soal|question|pertanyaan|jawaban|jawab|answer|ans|response?|nomor|nomer|number|no|q|#)[ ._]{0,3}"
 _NUMBERED = re.compile(rf"((?:{_WORD}){{0,3}})(\d{{1,3}}[a-z]?)", re.I)
 _OPENING = re.compile(r"(\s*)(?:[-*+•>|]\s+){0,3}[*_`]{0,3}([(\[]?)")
 _POINTS = r"[(\[]?[\d.,]{1,6} ?(?:points?|poin|pts?|marks?)\b[)\]]?"

@@ -72,6 +72,8 @@ def _read(file: File, labels: Labels, sandbox: Sandbox) -> Part:
     is_model = suffix_of(file.name) == ".ppl" and any(key.model for key in labels.keys)
     model = Source(file.name, decode(data, file.name)) if is_model else None
     problem = _("It has a picture, which can't be read.") if document.pictures else ""
+    if written.strays:  # perhaps a slip for a question that seems unanswered
+        problem = _("These labels name no question: {labels}.").format(labels=listing(written.strays))
     if not written.answers and not model:
         problem = _("No label of a question, such as {label}:, was found in it.").format(
             label=labels.keys[0].label
@@ -105,8 +107,6 @@ def join(parts: Sequence[Part], id: str, origin: str) -> Submission:
     problems = [(part.path[-1] or part.path[-2], part.problem) for part in parts if part.problem]
     problem = " ".join(f"{name}: {text}" if len(parts) > 1 else text for name, text in problems[:3])
     notes = [problem] if problem and (answers or models) else []
-    if strays := [label for part in parts for label in part.written.strays]:
-        notes.append(_("These labels name no question: {labels}.").format(labels=listing(strays)))
     if len(alike := rivals(parts)) > 1:
         notes.append(
             _("These files answer the same question: {files}.").format(

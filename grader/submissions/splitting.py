@@ -18,6 +18,8 @@ _TRAILING_COMMENT = re.compile(r"(?<=\s)(?:#|//) .*")
 _RULE = re.compile(r"\s*(?:```\w*|[-=_*~|:.… ]{3,})\s*")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff\xad")) | {0xA0: " "}
 _ANSWER_WORD = re.compile(r"(?im)(?:^[ *_]{0,9}|(?<=\?) )(?:jawaban|jawab|answer)[ *_]{0,9}:[*_]{0,99}")
+_PART = re.compile(r"(\d+)[a-z]$", re.I)
+_PARTS = re.compile(r"(?m)^\s{0,9}\(?a(?:[.)]| (?=\d))(?s:.{0,2000}?)^\s{0,9}\(?b(?:[.)]| (?=\d))")
 _WORKING = re.compile(r"[^\W\d]{2}|[=(*×]")
 
 
@@ -59,9 +61,32 @@ def split(text: str, labels: Labels, run_on: bool = True) -> Written:
                 )
     if texts and labels.keys[0] not in texts and any(map(_is_lone_number, sections[0][1])):
         doubts[labels.keys[0]] = _("A number stands before the first label.")
+    doubts = _misplaced(lines, texts, labels) | doubts
     answers = {key.label: Given(tuple(texts[key]), doubts.get(key, "")) for key in (*texts, *doubts)}
     strays = dict.fromkeys(label.name for label in found.values() if not label.keys)
     return Written(answers, ids, name, tuple(strays))
+
+
+def _misplaced(lines: list[_Line], texts: dict[Key, list[str]], labels: Labels) -> dict[Key, str]:
+    """Where a question has no label, the signs that its answer stands under another."""
+    absent = [key for key in labels.keys if key not in texts]
+    if not absent or not texts:
+        return {}
+    seen = [line.label for line in lines if line.label]
+    doubts = {
+        label.keys[0]: _("A numbered line here could be a step of working or another answer.")
+        for label in seen
+        if label.faint and label.keys and label.keys[0] in absent and _is_lone_number(label.rest)
+    }
+    if any(label.name.casefold() == key.label.casefold() for label in seen for key in label.keys):
+        return doubts
+    # After 1a and 1b, the student's 2 is the paper's third question.
+    parted = [key.number + 1 for key, own in texts.items() if _PARTS.search("\n".join(own))]
+    parted += [int(part[1]) for label in seen if not label.keys and (part := _PART.search(label.name))]
+    if parted and min(parted) <= absent[-1].number:
+        shifted = (key for key in labels.keys if key.number >= min(parted))
+        doubts |= dict.fromkeys(shifted, _("The answers are numbered in another way than the questions."))
+    return doubts
 
 
 def _lines(text: str, labels: Labels) -> tuple[list[_Line], tuple[str, ...], str]:

@@ -17,6 +17,7 @@ from ppl import limits
 from ppl.diagnostics import Error
 from ppl.files import read_bytes, read_stream
 from ppl.i18n import _
+from ppl.numerals import format_count
 
 # Moodle puts a student's name first, and one with a single name may have `.` for the other.
 _LITTER = re.compile(
@@ -85,7 +86,9 @@ def files_in_zip(source: Path | IO[bytes], above: tuple[str, ...] = (), depth: i
     except Exception:  # zipfile lets through whatever a broken header causes
         raise Unreadable(_("It is damaged, or is not a {suffix} file.").format(suffix=".zip")) from None
     if len(archive.filelist) > limits.ARCHIVE_FILES:
-        raise Unreadable(_("It holds more than {limit} files.").format(limit=limits.ARCHIVE_FILES))
+        raise Unreadable(
+            _("It holds more than {limit} files.").format(limit=format_count(limits.ARCHIVE_FILES))
+        )
     files, folders = [], set()
     for member in archive.filelist:
         parts = [_tidy(part) for part in re.split(r"[/\\]", member.filename) if part not in ("", ".", "..")]

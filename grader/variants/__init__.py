@@ -1,5 +1,5 @@
 """Each student's own numbers: drawing them, keeping a record, and writing the sheets."""
 
-from grader.variants.lookup import draw_of, paper_of
+from grader.variants.lookup import draw_of
 
-__all__ = ["draw_of", "paper_of"]
+__all__ = ["draw_of"]

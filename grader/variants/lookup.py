@@ -55,7 +55,3 @@ def draw_of(assignment: Assignment, id: str) -> Draw:
         )
     recorded_paper(assignment, record, id)
     return record.students[id].draw
-
-
-def paper_of(assignment: Assignment, id: str) -> Paper:
-    return assignment.paper(draw_of(assignment, id))

@@ -130,9 +130,7 @@ def _formula(key: Key, task: Task, part: Part, constants: Values, story: str) ->
         if stated_in(f"{story}\n{key.text}", [Given("", numbers=needed)]):
             return ""
     formula = " ".join(key.query.text.split())
-    if isinstance(task.ask, tree.Query) and (typed := task.ask.question.span.text) in constants:
-        formula = typed  # its value is the key
-    elif isinstance(key.query.question, Posterior) and not formula.lower().startswith("p("):
+    if isinstance(key.query.question, Posterior) and not formula.lower().startswith("p("):
         formula = f"P({formula})"
     if not observed:
         return formula

@@ -68,7 +68,7 @@ def command(
     from grader.grading import grade
     from grader.platforms.canvas_gradebook import fill_gradebook
     from grader.platforms.moodle_worksheet import fill_worksheet
-    from grader.reports import print_class, results_json, write_results
+    from grader.reports import results_json, write_results
 
     class_lists = [path for path in (moodle_worksheet, canvas_gradebook) if path]
     if class_lists and not out:
@@ -104,6 +104,8 @@ def command(
                 report, out, solutions, extra, lambda done, total: progress(done / max(total, 1))
             )
     if not as_json:
+        from grader.reports.terminal import print_class
+
         print_class(report)
         common.echo(f"\n{_next_step(report, out)}")
     common.finish(diagnostics, results_json(report) if as_json else None)

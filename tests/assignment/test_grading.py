@@ -114,3 +114,16 @@ def test_importing_the_grader_loads_nothing_heavy():
         "import sys, grader, grader.variants; print({'numpy', 'jinja2', 'rich', 'docx'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_a_constant_that_is_asked_for_is_withheld_like_any_key(desk):
+    desk.write("a.ppl", "let risk = 0.37 * 0.2; P(A) = 0.3; query risk")
+    desk.write("class/1.txt", "q1: 0.5")
+    desk.run("grade", "a.ppl", "class", "--out", "out", "--no-solutions")
+    assert "0.074" not in desk.read("out/feedback/1.html")
+
+
+def test_a_run_that_writes_nothing_says_how_to_get_the_files(desk):
+    desk.write("a.ppl", "P(A) = 0.3; query P(A)")
+    desk.write("class/1.txt", "q1: 0.5")
+    assert "--out FOLDER for grades.csv" in desk.run("grade", "a.ppl", "class").stdout

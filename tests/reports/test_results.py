@@ -3,10 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from grader.reports import print_class, write_results
+from grader.reports import write_results
 from grader.reports.folder import replace_files
 from grader.reports.names import file_stems
 from grader.reports.tables import inert
+from grader.reports.terminal import print_class
 from ppl import Error
 from ppl.formats.sheets import read_sheet
 from tests.submissions.building import RIGHT

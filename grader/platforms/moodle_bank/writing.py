@@ -11,34 +11,14 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from grader.platforms.moodle_bank.fields import Alternative, Field
 
 # An import stops at any other percentage.
-_PERCENTAGES = [
-    "0",
-    "5",
-    "10",
-    "11.11111",
-    "12.5",
-    "14.28571",
-    "16.66667",
-    "20",
-    "25",
-    "30",
-    "33.33333",
-    "40",
-    "50",
-    "60",
-    "66.66667",
-    "70",
-    "75",
-    "80",
-    "83.33333",
-    "90",
-    "100",
-]
+_SHARES = {Fraction(1, n) for n in (3, 4, 6, 7, 8, 9, 20)} | {Fraction(n, 10) for n in range(11)}
+_SHARES |= {Fraction(2, 3), Fraction(3, 4), Fraction(5, 6)}
 
 
 def percentage(credit: Fraction) -> str:
     """The nearest that Moodle allows; of two as near, the kinder."""
-    return min(reversed(_PERCENTAGES), key=lambda allowed: abs(Fraction(allowed) - 100 * credit))
+    nearest = min(_SHARES, key=lambda share: (abs(share - credit), -share))
+    return f"{float(100 * nearest):.7g}"
 
 
 def category(*names: str) -> Element:
