@@ -1,4 +1,4 @@
-"""The sums that every question comes down to: a joint table, and all single marginals."""
+"""The sums that every question comes down to: the weight of evidence, and a posterior."""
 
 from __future__ import annotations
 
@@ -14,8 +14,7 @@ from ppl.inference.factor_graph import FactorGraph, Leaf
 from ppl.inference.kernels import Table, choose_kernel, float_kernel
 from ppl.inference.lowering import Situation
 from ppl.inference.options import Options
-from ppl.inference.plan import run_backwards
-from ppl.inference.planner import check_work, make_plan, scopes_of
+from ppl.inference.planner import make_plan, scopes_of
 from ppl.inference.prune import connected, factors_of, require_decided, suspects, unbarren, with_causes
 from ppl.inference.slicing import placed, run
 from ppl.numerals import format_count
@@ -106,19 +105,3 @@ def check_answer_size(graph: FactorGraph, targets: Sequence[int]) -> None:
         )
         advice = _("ask about fewer variables, or use marginals() for each one's own distribution")
         raise LimitError(Diagnostic("answer-too-large", message, help=advice))
-
-
-def marginals(situation: Situation, wanted: Sequence[int], options: Options) -> tuple[dict[int, Table], bool]:
-    """A table proportional to each wanted, unobserved variable's posterior; and whether they are exact."""
-    graph, observed, exact = situation[:3]
-    leaves = needed_factors(situation, wanted, options)
-    plan = make_plan(graph, scopes_of(leaves, observed), (), options, uses=3)
-    varying = [variable for variable in wanted if graph.sizes[variable] > 1]
-    run_backwards(plan, varying)
-    check_work(plan.cost, options)
-    kernel = choose_kernel(graph, plan, leaves, situation.fractions)
-    total, *tables = run(plan, leaves, observed, kernel, options)
-    if not total.possible():
-        raise ZeroWeight
-    found = dict(zip(varying, tables, strict=True))
-    return {variable: found.get(variable, total) for variable in wanted}, exact and kernel is ExactTable

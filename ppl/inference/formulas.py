@@ -9,7 +9,6 @@ from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
-from ppl import limits
 from ppl.inference.factor_graph import FactorGraph, Function, check_table_size
 from ppl.model.arithmetic import Arithmetic, Operator, operate
 from ppl.model.events import (
@@ -101,7 +100,6 @@ def as_variable(graph: FactorGraph, derived: Derived) -> Derived:
     """A new helper with one state for each value of `derived`."""
     truth = isinstance(derived.values[0], bool)
     values = [True, False] if truth else sorted(set(derived.values))
-    check_table_size(len(values) * max(len(derived.values) // 10, limits.TABLE_CELLS // limits.STATES))
     name = f"h{len(graph.sizes) - graph.stated + 1}"
     helper = graph.add_variable(Variable(name) if truth else Variable(name, tuple(map(_spell, values))))
     graph.set_table(helper, derived.scope, function_of(derived, values))
@@ -113,6 +111,7 @@ def _spell(value: Fraction | int) -> str:
 
 
 def function_of(derived: Derived, values: Sequence[Any]) -> Function:
+    check_table_size(len(derived.values) * len(values))
     state = {value: index for index, value in enumerate(values)}
     return Function([state[value] for value in derived.values], len(values))
 
@@ -123,4 +122,7 @@ def term_values(term: Term, variables: Sequence[Variable]) -> list[Fraction]:
     A long term that names a variable twice may list values that it can't take; they have probability 0.
     """
     graph = FactorGraph(Network(tuple(variables), (), ()))
-    return sorted(map(Fraction, set(derive(graph, term).values)))
+    derived = derive(graph, term)
+    values = sorted(map(Fraction, set(derived.values)))
+    check_table_size(len(derived.values) * len(values))
+    return values

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from ppl.inference import engine
 from ppl.inference.impossible import impossible_evidence
 from ppl.inference.lowering import Situation, factor_graph
+from ppl.inference.marginals import all_marginals
 from ppl.inference.options import DEFAULT, Options
 from ppl.inference.rows import predict
 from ppl.model.events import Evidence
@@ -44,7 +45,7 @@ def marginals(
         variable for variable in asked if variable not in observed and variable not in network.decisions
     ]
     try:
-        tables = engine.marginals(_situation(network, observed), wanted, options)[0]
+        tables = all_marginals(_situation(network, observed), wanted, options)[0]
     except engine.ZeroWeight:
         raise impossible_evidence(network, Evidence.of(observed)) from None
     return {variable: table.shares() for variable, table in tables.items()}

@@ -18,7 +18,7 @@ _SCORING_COST = 4_000  # multiplications that must be at stake to pay for scorin
 _MOST_SCORINGS = 1_500_000  # a few seconds
 _HARMLESS = 1024  # cells
 _FEW = 30  # variables
-_HOPELESS = 2**60  # cells; no plan with such a table is ever run
+_HOPELESS = 100 * limits.WORK  # cells; luck with the order will not bring this within reach
 
 
 class Ordering(NamedTuple):
@@ -60,7 +60,7 @@ def find_order(
         best = other if other.cost < best.cost else best
         # Each further attempt is less likely to win, so it needs more at stake.
         spent += other.scorings * 5
-        if attempt and best.cost > 1000 * limits.WORK:  # luck will not bring this within reach
+        if best.cost >= _HOPELESS:
             break
     return best._replace(variables=fringe + best.variables)
 

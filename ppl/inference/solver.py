@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import deque
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import product
 from typing import Any
 
 from ppl.diagnostics import Diagnostic, Error, QueryError
@@ -15,14 +14,16 @@ from ppl.inference.decisions import max_utility
 from ppl.inference.engine import ZeroWeight
 from ppl.inference.formulas import as_variable, derive
 from ppl.inference.impossible import impossible_evidence
+from ppl.inference.independence import independent
 from ppl.inference.lowering import condition
+from ppl.inference.marginals import all_marginals
 from ppl.inference.maximise import ROUNDING, most_probable
 from ppl.inference.options import DEFAULT, Options
 from ppl.inference.structure import elimination_scopes, parameters
 from ppl.model import questions as q
 from ppl.model.answers import Answer, Query
 from ppl.model.arithmetic import Arithmetic, evaluate
-from ppl.model.events import And, Comparison, Event, Evidence, InStates, Not, Or, Term, is_state
+from ppl.model.events import Event, Evidence, InStates, Term, is_state
 from ppl.model.graph import active_path, markov_blanket
 from ppl.model.names import listing
 from ppl.model.network import Network
@@ -66,7 +67,7 @@ def _solve(network: Network, question: q.Question, options: Options) -> Answer:
                 steps.append(solve(network, q.Posterior(variables, evidence), options))
             return Answer("steps", [step.value for step in steps], all(step.exact for step in steps))
         case q.Independent():
-            return _independent(network, question, options)
+            return Answer("boolean", independent(network, question, options))
         case q.Separated(left, right, given):
             return Answer("boolean", active_path(network, left, right, given) is None)
         case q.Blanket(variable):
@@ -75,7 +76,8 @@ def _solve(network: Network, question: q.Question, options: Options) -> Answer:
         case q.Parameters(joint):
             return Answer("number", parameters(network, joint))
         case q.EliminationScope(order, observed):
-            return Answer("set", sorted(_names(network, elimination_scopes(network, order, observed)[-1])))
+            (last,) = deque(elimination_scopes(network, order, observed), maxlen=1)
+            return Answer("set", sorted(_names(network, last)))
         case q.SampleWeight(sample, evidence):
             return _sample_weight(network, dict(sample), evidence, options)
         case q.ExpectedUtility(decision, None, evidence):
@@ -137,7 +139,7 @@ def _expectation(network: Network, term: Term, evidence: Evidence, options: Opti
         parts = [(1, term.first)] + [(1 if sign == "+" else -1, part) for sign, part in term.rest]
     situation = condition(network, evidence, private=True)
     helpers = [as_variable(situation.graph, derive(situation.graph, part)) for _sign, part in parts]
-    tables, exact = engine.marginals(situation, [helper.scope[0] for helper in helpers], options)
+    tables, exact = all_marginals(situation, [helper.scope[0] for helper in helpers], options)
     total = Fraction(0)
     for (sign, _part), ((helper,), values) in zip(parts, helpers, strict=True):
         chances = tables[helper].fractions({helper: len(values)}, normalise=True)
@@ -151,7 +153,7 @@ def _unobserved(network: Network, evidence: Evidence) -> list[int]:
 
 
 def _marginals(network: Network, evidence: Evidence, options: Options) -> Answer:
-    tables, exact = engine.marginals(condition(network, evidence), _unobserved(network, evidence), options)
+    tables, exact = all_marginals(condition(network, evidence), _unobserved(network, evidence), options)
     value = {}
     for variable, table in tables.items():
         name, states = network.variables[variable]
@@ -170,40 +172,6 @@ def _most_probable(
         {v.name: v.states[s] for v, s in zip(named, row, strict=True)} for row in best.assignments
     )
     return Answer("assignment", first, exact and best.exact, tuple(ties), best.weight / total, best.more)
-
-
-def _independent(network: Network, question: q.Independent, options: Options) -> Answer:
-    """Whether P(a, b, c) P(c) = P(a, c) P(b, c) everywhere."""
-    situation = condition(network, question.evidence, private=True)
-    graph = situation.graph
-    left, right = (
-        as_variable(graph, derive(graph, side)).scope
-        if isinstance(side, InStates | Comparison | Not | And | Or)
-        else side
-        for side in (question.left, question.right)
-    )
-    variables = list(dict.fromkeys((*left, *right, *question.given)))
-    plain = len(graph.sizes) == graph.stated and len(graph.potentials) == len(network.potentials)
-    known = {*question.given, *situation.observed}
-    if plain and not (
-        question.evidence.interventions or graph.bare or active_path(network, left, right, known)
-    ):
-        # The graph settles it, however many variables there are.
-        engine.require_possible(situation, (), options)
-        return Answer("boolean", True)
-    cells, exact = engine.distribution(situation, variables, options)
-    places = [[variables.index(variable) for variable in group] for group in (left, right, question.given)]
-    sums: Counter[Any] = Counter()
-    rows = []
-    for row, cell in zip(product(*(range(graph.sizes[v]) for v in variables)), cells, strict=True):
-        a, b, c = (tuple(row[place] for place in group) for group in places)
-        rows.append((a, b, c, cell))
-        sums.update({(a, None, c): cell, (None, b, c): cell, (None, None, c): cell})
-    holds = all(
-        _same(p * sums[None, None, c], Fraction(sums[a, None, c] * sums[None, b, c]), exact)
-        for a, b, c, p in rows
-    )
-    return Answer("boolean", holds, exact)
 
 
 def _sample_weight(network: Network, sample: dict[int, int], evidence: Evidence, options: Options) -> Answer:

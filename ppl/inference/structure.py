@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 
 from ppl.diagnostics import Diagnostic, QueryError
@@ -34,12 +34,20 @@ def parameters(network: Network, joint: bool) -> Fraction:
     return Fraction(count)
 
 
-def elimination_scopes(network: Network, order: Sequence[int], observed: Collection[int]) -> list[set[int]]:
+def elimination_scopes(
+    network: Network, order: Sequence[int], observed: Collection[int]
+) -> Iterator[set[int]]:
     """The unobserved variables of each factor made by eliminating in this order, with nothing pruned."""
     families = [(*parents, child) for child, parents in enumerate(network.parents)]
-    scopes = [set(scope).difference(observed) for scope in families + [p.scope for p in network.potentials]]
-    made = []
+    rank = {variable: place for place, variable in enumerate(order)}
+    buckets: dict[int, set[int]] = {}
+
+    def place(scope: set[int]) -> None:
+        if waiting := rank.keys() & scope:
+            buckets.setdefault(min(waiting, key=rank.__getitem__), set()).update(scope)
+
+    for scope in families + [potential.scope for potential in network.potentials]:
+        place(set(scope).difference(observed))
     for variable in order:
-        made.append({other for scope in scopes if variable in scope for other in scope} - {variable})
-        scopes = [scope for scope in scopes if variable not in scope] + made[-1:]
-    return made
+        place(made := buckets.pop(variable, set()) - {variable})
+        yield made

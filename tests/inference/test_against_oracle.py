@@ -118,7 +118,10 @@ def test_independence(engine):
             for t in filter(None, tables)
             for (x, y), p in t.items()
         )
-        assert engine.ask(case.text(), f"indep({a}; {b} | {c})").value is expected
+        try:
+            assert engine.ask(case.text(), f"indep({a}; {b} | {c})").value is expected
+        except ppl.QueryError as error:  # floats can show a dependence, but never rule one out
+            assert error.diagnostics[0].code == "too-close" and expected and not engine.exact
 
 
 def test_decisions(engine):

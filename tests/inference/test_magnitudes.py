@@ -45,6 +45,16 @@ def test_a_posterior_below_the_smallest_float():
     assert model.query("P(H | E[1..3000] = T)").log10 == pytest.approx(-6000)
 
 
+def test_a_faint_dependence_is_not_called_independence():
+    model = ppl.parse(
+        "var X[0..5000]; prior X[0] 0.5; for t in 1..5000 { cpt X[t] | X[t-1] { T: 0.7; F: 0.3 } }"
+    )
+    assert model.query("indep(X[1]; X[200])").value is False
+    assert model.query("indep(X[1]; X[5000] | X[9])").value is True
+    with pytest.raises(ppl.QueryError, match="too weak to tell"):
+        model.query("indep(X[1]; X[5000])")
+
+
 def test_table_entries_beyond_floats():
     model = ppl.parse("var A, B; prior A 1e-400; cpt B | A { T: 0.5; F: 1.5e-400 }")
     assert model.posterior("A", {"B": "T"})["T"] == pytest.approx(0.25)
@@ -83,13 +93,27 @@ def test_work_past_a_limit_is_refused(text, question, code):
     assert caught.value.diagnostics[0].code == code
 
 
-def test_evidence_in_a_part_too_dense_to_sum_is_proved_by_a_witness():
+@pytest.fixture(scope="module")
+def findings():
+    """Each of 400 findings has two of 60 causes, which ties the causes together past all hope."""
     rng, lines = random.Random(1), ["var Alone, R[1..60], S[1..400]", "prior Alone 0.3"]
     lines += [f"prior R[{i}] 0.5" for i in range(1, 61)]
     for i in range(1, 401):
         a, b = rng.sample(range(1, 61), 2)
         lines.append(f"cpt S[{i}] | R[{a}], R[{b}] {{ F, F: 0; else: 0.9 }}")
-    assert ppl.parse("\n".join(lines)).query("P(Alone | S[1..400] = T)").exact == "3/10"
+    return ppl.parse("\n".join(lines))
+
+
+def test_evidence_in_a_part_too_dense_to_sum_is_proved_by_a_witness(findings):
+    assert findings.query("P(Alone | S[1..400] = T)").exact == "3/10"
+
+
+def test_marginals_of_findings_that_are_too_dense_for_one_plan(findings):
+    found = findings.marginals({"S[1]": "T"})
+    causes = findings.parents["S[1]"]
+    apart = next(name for name, own in findings.parents.items() if own and not {*own} & {*causes})
+    assert found[causes[0]]["T"] == pytest.approx(2 / 3)
+    assert found[apart]["T"] == pytest.approx(0.75 * 0.9)
 
 
 def test_impossible_evidence_names_only_the_pieces_that_clash():
