@@ -56,10 +56,13 @@ def read_pdf(data: bytes) -> tuple[str, bool]:
 
 def _text(page: Any, number: int) -> str:
     signs = _without_page_number(_signs(page.get_textpage()), number, page.get_height())
-    _raise_powers(signs)
-    for path in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_PATH], max_depth=1):
-        stroke = _Box(*path.get_bounds())
-        if stroke.height < _THIN < stroke.right - stroke.left and not _write_fraction(signs, stroke):
+    signs = _with_powers(signs)
+    paths = (_Box(*path.get_bounds()) for path in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_PATH], 1))
+    strokes = [box for box in paths if box.height < _THIN < box.right - box.left]
+    for stroke in sorted(
+        strokes, key=lambda box: box.right - box.left
+    ):  # a fraction inside another is shorter
+        if not _join_fraction(signs, stroke):
             _strike_out(signs, stroke)
     text = "".join(sign.gap + sign.text for sign in signs)
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -92,24 +95,27 @@ def _without_page_number(signs: list[_Sign], number: int, height: float) -> list
     return kept
 
 
-def _raise_powers(signs: Sequence[_Sign]) -> None:
-    base = None
+def _with_powers(signs: Sequence[_Sign]) -> list[_Sign]:
+    """An exponent becomes part of the sign that it stands on."""
+    joined: list[_Sign] = []
     for sign in signs:
-        box = sign.box
+        box, base = sign.box, joined[-1] if joined else sign
         if (
-            base
-            and sign.text in "0123456789-−–"
-            and box.height < 0.9 * base.height
-            and 0.15 * base.height < box.bottom - base.bottom < base.height
-            and box.left >= base.left
+            sign.text in "0123456789-−–"
+            and base.text[0] in "0123456789)"
+            and box.height < 0.9 * base.box.height
+            and 0.15 * base.box.height < box.bottom - base.box.bottom < base.box.height
+            and box.left >= base.box.left
         ):
-            sign.gap, sign.text = "", raised(sign.text)
+            base.text += raised(sign.text)
+            base.box = base.box._replace(right=box.right)
         else:
-            base = box if sign.text in "0123456789)" else None
+            joined.append(sign)
+    return joined
 
 
-def _write_fraction(signs: Sequence[_Sign], bar: _Box) -> bool:
-    """Whether `bar` is that of a stacked fraction, which is then spelled `(above)/(below)`."""
+def _join_fraction(signs: list[_Sign], bar: _Box) -> bool:
+    """Whether `bar` is that of a stacked fraction, which then becomes one sign: `(above)/(below)`."""
     near = [n for n, s in enumerate(signs) if bar.spans(s.box) and _distance(s.box, bar) < 1.3 * s.box.height]
     above = [n for n in near if signs[n].box.middle > bar.top]
     below = [n for n in near if signs[n].box.middle < bar.bottom]
@@ -123,12 +129,15 @@ def _write_fraction(signs: Sequence[_Sign], bar: _Box) -> bool:
     while end in below and "\n" not in signs[end].gap:
         end += 1
     if not _is_fraction(signs[start:turn], signs[turn:end], bar):
+        if all(")/(" in sign.text for sign in signs[turn - 1 : turn + 1]):
+            signs[turn].gap = " \ufffd "  # unreadable: side by side, the two would be taken for a product
         return False
-    signs[start].text = f"({signs[start].text}"
-    signs[turn].gap = ")/("
-    signs[end - 1].text += ")"
-    for before, after in pairwise(signs[max(start - 1, 0) : end + 1]):
-        if "\n" in after.gap and any(_distance(s.box, bar) < s.box.height / 3 for s in (before, after)):
+    text = f"({_spelled(signs[start:turn])})/({_spelled(signs[turn:end])})"
+    reach = (signs[start].box.top - signs[turn].box.bottom) / 2
+    box = bar._replace(bottom=bar.middle - reach, top=bar.middle + reach)
+    signs[start:end] = [_Sign(signs[start].gap, text, box)]
+    for before, after in pairwise(signs[max(start - 1, 0) : start + 2]):
+        if "\n" in after.gap and all(_distance(s.box, bar) < s.box.height / 3 for s in (before, after)):
             after.gap = " "
     return True
 
@@ -140,7 +149,7 @@ def _is_fraction(above: Sequence[_Sign], below: Sequence[_Sign], bar: _Box) -> b
     return (
         all(abs(left - right) < size / 4 for left, right in margins)
         and min(left for left, _right in margins) < size / 3
-        and all(re.fullmatch(r"(?!\d+[.)] )[^:=]*\d[^:=]*", _spelled(part)) for part in (above, below))
+        and all(re.fullmatch(r"(?!\d+[.)] )[^:=]*[\d(][^:=]*", _spelled(part)) for part in (above, below))
     )
 
 

@@ -100,6 +100,10 @@ OTHERS = {
     "stacked.pdf": pdf(
         "BT /F 12 Tf 50 700 Td (q1:)Tj 25 8 Td (95)Tj -3.3 -16 Td (392)Tj ET 71 703.5 21.4 0.5 re f"
     ),
+    "nested.pdf": pdf(
+        "BT /F 12 Tf 50 700 Td (q1:)Tj 25 22 Td (1)Tj 0 -14 Td (2)Tj 0 -16 Td (3)Tj ET "
+        "73 703.5 10.7 0.5 re f 75 719 6.7 0.5 re f"
+    ),
     "underlined.pdf": pdf("BT /F 12 Tf 14 TL 50 714 Td (q1: 0.1)' (q2: 0.2)' ET 50 698 37 0.5 re f"),
     "struck.pdf": pdf(
         "BT /F 12 Tf 50 700 Td (q1:)Tj 25 0 Td (0.95)Tj 30 0 Td (0.24)Tj ET 75 703 24 0.5 re f"
@@ -147,6 +151,7 @@ def test_formulas_keep_their_meaning(submissions):
 
 def test_strokes_in_a_pdf(submissions):
     assert texts(submissions["stacked.pdf"]) == {"q1": ("(95)/(392)",)}
+    assert texts(submissions["nested.pdf"]) == {"q1": ("((1)/(2))/(3)",)}
     assert texts(submissions["underlined.pdf"]) == {"q1": ("0.1",), "q2": ("0.2",)}
     assert texts(submissions["struck.pdf"]) == {"q1": ("0.24",)}
 

@@ -6,6 +6,7 @@ import html
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.platforms.moodle_bank.fields import Alternative, Field
@@ -15,6 +16,7 @@ _SHARES = {Fraction(1, n) for n in (3, 4, 6, 7, 8, 9, 20)} | {Fraction(n, 10) fo
 _SHARES |= {Fraction(2, 3), Fraction(3, 4), Fraction(5, 6)}
 
 
+@cache
 def percentage(credit: Fraction) -> str:
     """The nearest that Moodle allows; of two as near, the kinder."""
     nearest = min(_SHARES, key=lambda share: (abs(share - credit), -share))
