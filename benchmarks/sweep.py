@@ -53,7 +53,7 @@ QUESTIONS = {
     "mpe": "mpe(given {seen})",
     "score": "score(X1=a | {seen})",
     "update": "update(X1 | X{n}=a; X{mid}=b; X2=a)",
-    "indep": "indep(X1; X{n} | X{mid})",
+    "indep": "indep(X3; X4 | {seen})",
     "dsep": "dsep(X1; X{n} | X{mid})",
     "blanket": "blanket(X{mid})",
     "parameters": "parameters()",
