@@ -15,6 +15,7 @@ from ppl.diagnostics import Diagnostic, ModelError, Span
 from ppl.formats.sheets import Sheet, read_number, read_sheet
 from ppl.i18n import _
 from ppl.model.names import listing, match_name, suggestion
+from ppl.model.notation import spell_name
 from ppl.syntax import tree
 
 MISSING = ("", "?")
@@ -27,9 +28,9 @@ class Dataset(NamedTuple):
 
     def column(self, typed: str, span: Span) -> str:
         if (name := match_name(typed, self.columns)) is None:
-            advice = suggestion(typed, self.columns) or _("its columns are {names}").format(
-                names=listing(self.columns)
-            )
+            advice = suggestion(typed, list(map(spell_name, self.columns))) or _(
+                "its columns are {names}"
+            ).format(names=listing(self.columns))
             raise error("unknown-column", _("the data has no column {name}").format(name=typed), span, advice)
         return name
 

@@ -127,7 +127,7 @@ def see(statement: tree.Decision, scope: Scope, draft: Draft) -> None:
 
 
 def declare_graph(steps: Sequence[Step], draft: Draft) -> None:
-    """A file of nothing but `edges` needs no `var`. Elsewhere an undeclared name is likelier a slip."""
+    """In a file with no `var`, `edges` declares its own. Elsewhere an undeclared name is likelier a slip."""
 
     def declare_ends(statement: tree.Edges, scope: Scope) -> None:
         for node in (end for arrow in statement.arrows for end in arrow):

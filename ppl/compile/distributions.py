@@ -21,7 +21,7 @@ from ppl.model.notation import spell_state
 from ppl.model.variable import Variable
 from ppl.numerals import format_exact, format_number
 from ppl.syntax import tree
-from ppl.syntax.commas import count_decimal_commas, decimal_commas, has_leading_zero
+from ppl.syntax.commas import count_decimal_commas, decimal_commas, has_both_separators, has_leading_zero
 
 Row = tuple[Fraction, ...]
 T = TypeVar("T")
@@ -73,6 +73,8 @@ def distribution(node: tree.Expression, variable: Variable, scope: Scope) -> Row
     if isinstance(node, tree.Logic):
         advice = _("write {line}").format(line=f"<{node.span.text.strip('()')}>")
         raise error("round-brackets", _("a list goes in < > or [ ]"), node.span, advice)
+    if size == 1:
+        return _probabilities(tree.Vector((tree.Entry(None, node, node.span),), node.span), variable, scope)
     if (true_state := variable.true_state) is None:
         value = scope.number(node)
         message = _("one number is not enough: {name} has the states {states}")
@@ -91,7 +93,7 @@ def distribution(node: tree.Expression, variable: Variable, scope: Scope) -> Row
 
 def minding_commas(vector: tree.Vector, size: int, read: Callable[[tree.Vector], T]) -> T:
     """Read a list of `size` entries. If decimal commas are why that fails, say so."""
-    if has_leading_zero(vector):
+    if has_leading_zero(vector) or has_both_separators(vector):
         raise ModelError(decimal_commas(vector.span))
     try:
         return read(vector)

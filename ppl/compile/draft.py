@@ -167,7 +167,7 @@ class Draft:
         # Variables declared before their children, as most are, can have no cycle.
         ordered = all(max(own, default=-1) < child for child, own in enumerate(parents))
         while not ordered and (cycle := find_cycle(parents)):
-            last = max(cycle)
+            last = max(cycle, key=lambda v: (self.stated[v].start if v in self.stated else -1, v))
             span = (
                 self.stated.get(last)
                 or self.decisions.get(last)

@@ -22,7 +22,7 @@ _INLINED_LEAVES = 30
 
 def bare_variables(node: tree.Expression, scope: Scope) -> tuple[int, ...] | None:
     """The variables that a node names on its own; None if it is anything else, a bare state included."""
-    if not isinstance(node, tree.Name):
+    if not isinstance(node := scope.as_name(node), tree.Name):
         return None
     vocabulary = scope.vocabulary
     if node.subscript is not None:
@@ -123,7 +123,10 @@ def _bare_state(node: tree.Expression, scope: Scope) -> InStates:
 
 
 def _comparison(node: tree.Compare, scope: Scope) -> Event:
-    left, relation, right = node.left, node.relation, node.right
+    left, relation, right = scope.as_name(node.left), node.relation, node.right
+    if isinstance(left, tree.Number) and not tree.names_in(right):
+        advice = _("an event is true or false, such as Alarm=T or D1 + D2 >= 7")
+        raise error("not-an-event", _("this compares numbers, and names no variable"), node.span, advice)
     # Left of a sign a name is a variable, whatever states there are.
     named = isinstance(left, tree.Name) and not _is_constant(left, scope)
     variables = scope.listed([left]) if named else ()

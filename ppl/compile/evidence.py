@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
 from ppl.compile.distributions import ZERO, all_zero, by_state, minding_commas
 from ppl.compile.events import event
 from ppl.compile.report import error
 from ppl.compile.scope import Scope, label_of
-from ppl.diagnostics import Error, Span
+from ppl.diagnostics import Error, ModelError, Span
 from ppl.i18n import _
 from ppl.model.events import Event, Evidence, InStates, Likelihood, conjuncts
 from ppl.model.features import Gaussian
 from ppl.model.names import match_name
 from ppl.model.network import Network
 from ppl.syntax import tree
+from ppl.syntax.commas import decimal_commas
 
 
 def evidence(nodes: Iterable[tree.Expression], scope: Scope, network: Network) -> Evidence:
@@ -94,6 +96,8 @@ def _soft(node: tree.Call, scope: Scope) -> Likelihood:
     if node.given or len(items) != 2 or not isinstance(items[1], tree.Vector):
         message = _("likelihood is written {example}").format(example="likelihood(X, <0.8, 0.2>)")
         raise error("arguments", message, node.span)
+    if re.search(r"(?<![\w.])0,(?![01]\b)[0-9]+\b(?!\.)", items[1].span.text):
+        raise ModelError(decimal_commas(items[1].span))  # no sum would show that <0,8> was not 0 and 8
     index = scope.variable(items[0])
     variable = scope.variables[index]
 

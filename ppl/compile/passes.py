@@ -35,12 +35,14 @@ def build(steps: Sequence[Step], scope: Scope, draft: Draft, files: dict[Path, N
 
         learning = Learning(draft, files)
         learning.declare(of(tree.Data), of(tree.Learn))
+    if not draft.variables and not draft.vocabulary.doubtful:
+        declarations.declare_graph(of(tree.Edges), draft)
     if tree.Slide in kinds:
         from ppl.compile import slides
 
+        declared = len(draft.variables)
         _run(of(tree.Slide), {tree.Slide: slides.declare_children}, draft, _doubt)
-    if not draft.variables and not draft.vocabulary.doubtful:
-        declarations.declare_graph(of(tree.Edges), draft)
+        slides.report_complements(range(declared, len(draft.variables)), draft)
     declarations.define(draft)
     _run(of(tree.Edges), {tree.Edges: declarations.connect}, draft, _excuse)
     _run(of(*_FILL), _FILL, draft, _excuse)

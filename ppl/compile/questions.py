@@ -97,7 +97,7 @@ def _is_calculation(node: tree.Expression, scope: Scope) -> bool:
 
 
 def _operand(node: tree.Expression, asking: Asking) -> q.Question | Fraction:
-    if bare_variables(node, asking.scope):
+    if isinstance(node, tree.Name) and bare_variables(node, asking.scope):
         message = _("{name} is a variable, not a number").format(name=node.span.text)
         advice = _("ask for P(…) of an event, or for a mean with E(…)")
         raise error("not-a-number", message, node.span, advice)

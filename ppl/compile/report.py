@@ -8,6 +8,7 @@ from typing import Any
 from ppl import limits
 from ppl.diagnostics import Diagnostic, Error, LimitError, ModelError, Span
 from ppl.i18n import _
+from ppl.numerals import format_count
 
 
 class AlreadyReported(Exception):
@@ -26,9 +27,7 @@ def error(code: str, message: str, span: Span | None, advice: str | None = None)
 
 
 def past_limit(message: str, limit: int, span: Span, advice: str | None = None) -> LimitError:
-    return LimitError(
-        Diagnostic("too-large", message.format(limit=f"{limit:_}".replace("_", " ")), span, advice)
-    )
+    return LimitError(Diagnostic("too-large", message.format(limit=format_count(limit)), span, advice))
 
 
 def first_at(span: Span, here: Span) -> str:

@@ -193,15 +193,21 @@ class Scope(NamedTuple):
         self.budget.spend(node.span, len(numbers) * (_NAME_COST + len(f"{node.text}{numbers.start}")))
         return [f"{node.text}[{number}]" for number in numbers]
 
+    def as_name(self, node: tree.Expression) -> tree.Expression:
+        """A UAI file calls its variables 0, 1, 2 and so on, and a shell strips the quotes from those."""
+        if isinstance(node, tree.Number) and node.text in self.vocabulary.index:
+            return tree.Name(node.text, node.span, quoted=True)
+        return node
+
     def variable(self, node: tree.Expression) -> int:
-        if not isinstance(node, tree.Name):
+        if not isinstance(node := self.as_name(node), tree.Name):
             raise _not_a_variable(node)
         return self.vocabulary.find(full_name(node, self.constants), node.span)
 
     def listed(self, nodes: Iterable[tree.Expression]) -> tuple[int, ...]:
         """Variables and ranges of them, none twice."""
         found: dict[int, None] = {}
-        for node in nodes:
+        for node in map(self.as_name, nodes):
             if not isinstance(node, tree.Name):
                 raise _not_a_variable(node)
             for name in self.names(node):

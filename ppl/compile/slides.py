@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple, cast
@@ -26,6 +28,10 @@ from ppl.model.notation import spell_name, spell_state
 from ppl.model.variable import TRUTH_WORDS, Variable
 from ppl.syntax import tree
 
+_TEST = Variable("Test", ("+", "-"))  # slides write P(+ | Ill), and never name what is + or -
+# Aᶜ, A with a bar over it, NotA and tidak_a
+_COMPLEMENT = r"(.+)[ᶜ\u0304\u0305]|(?i:not|non|tidak|bukan)(?:_|(?=[A-Z]))(.+)"
+
 
 class Line(NamedTuple):
     given: dict[int, int]
@@ -41,15 +47,17 @@ def declare_children(statement: tree.Slide, scope: Scope, draft: Draft) -> None:
 
 def _declare(node: tree.Expression, scope: Scope, draft: Draft) -> None:
     """A name left of the bar that nothing declares is a true-or-false variable."""
-    while isinstance(node, tree.Unary):
-        node = node.operand
-    may_be_state = True
-    if isinstance(node, tree.Compare) and is_word(node.right, *TRUTH_WORDS):
-        node, may_be_state = node.left, False
+    named, state = _name_and_state(node)
     vocabulary = scope.vocabulary
-    if not isinstance(node, tree.Name):
+    if state or not isinstance(named, tree.Name):
         return
-    for name in scope.names(node):
+    may_be_state = not any(isinstance(part, tree.Compare) for part in tree.walk(node))
+    if is_word(named, *_TEST.states) and vocabulary.match(_TEST.name) is None:
+        if not vocabulary.owners(named.text, exact=True):
+            declare_name(_TEST, named, scope, draft)
+            vocabulary.refresh_states()
+        return
+    for name in scope.names(named):
         if vocabulary.match(name) is not None or name in vocabulary.feature_names:
             continue
         # T, for a test, is a usual name on slides.
@@ -58,7 +66,21 @@ def _declare(node: tree.Expression, scope: Scope, draft: Draft) -> None:
         if vocabulary.incomplete or stem_of(name) in vocabulary.doubtful:
             vocabulary.doubtful.add(stem_of(name))
         else:
-            declare_name(Variable(name), node, scope, draft)
+            declare_name(Variable(name), named, scope, draft)
+
+
+def report_complements(implied: Iterable[int], draft: Draft) -> None:
+    """A line for `Aᶜ` would make a variable with no tie to `A`, and so give wrong answers."""
+    for index in implied:
+        name = draft.variables[index].name
+        found = re.fullmatch(_COMPLEMENT, unicodedata.normalize("NFD", name))
+        if found and (base := draft.vocabulary.match(found[1] or found[2])) is not None:
+            other = spell_name(draft.variables[base].name)
+            message = _("{name} would be a variable of its own, with no tie to {other}")
+            advice = _("write ¬{other} for its opposite; if it is another thing, declare it with var")
+            message, advice = message.format(name=name, other=other), advice.format(other=other)
+            draft.report.add(Diagnostic("complement", message, draft.declared[index], advice))
+            draft.vocabulary.spoilt.add(index)
 
 
 def report_undeclared(steps: Sequence[Step], draft: Draft) -> None:
@@ -92,7 +114,7 @@ def _name_and_state(node: tree.Expression) -> tuple[tree.Expression, str | None]
         node = node.operand
     if not isinstance(node, tree.Compare):
         return node, None
-    return node.left, None if is_word(node.right, *TRUTH_WORDS) else label_of(node.right)
+    return node.left, None if is_word(node.right, *TRUTH_WORDS) else label_of(node.right) or "…"
 
 
 def read_line(statement: tree.Slide, scope: Scope, lines: dict[int, list[Line | None]]) -> None:

@@ -11,6 +11,7 @@ import pyparsing as pp
 from ppl import limits
 from ppl.diagnostics import Diagnostic, LimitError, ModelError
 from ppl.i18n import N_, _
+from ppl.numerals import format_count
 from ppl.syntax import plain
 from ppl.syntax.elements import WORD, Element, Step, Stuck, name_at, run
 from ppl.syntax.page import Page, too_deep, unescape
@@ -180,7 +181,7 @@ def _cells(page: Page, start: int, stop: int) -> tuple[tuple[Name, ...], ...]:
 
 
 def _too_many_cells(page: Page, start: int) -> LimitError:
-    message = _("this data has more than {limit} cells").format(limit=limits.STATEMENTS)
+    message = _("this data has more than {limit} cells").format(limit=format_count(limits.STATEMENTS))
     advice = _('keep it in a file of its own: data d "d.csv"')
     return LimitError(Diagnostic("too-large", message, page.span(start - 1, start), advice))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from ppl import limits
 from ppl.diagnostics import Diagnostic, Span
@@ -20,6 +21,16 @@ def has_leading_zero(vector: Vector) -> bool:
     """As in the `01` of `<0,01, 0,99>`."""
     values = (entry.value for entry in vector.entries)
     return any(isinstance(v, Number) and v.text[0] == "0" and v.text[1:2].isdigit() for v in values)
+
+
+def has_both_separators(vector: Vector) -> bool:
+    """As in `<2,5; 7,5>`, where the semicolon shows that the commas are decimal ones."""
+    between = {vector.span.source.text[a.span.end : b.span.start] for a, b in pairwise(vector.entries)}
+    return (
+        "," in between
+        and any(gap.startswith(";") for gap in between)
+        and count_decimal_commas(vector.span) > 0
+    )
 
 
 def decimal_commas(span: Span) -> Diagnostic:

@@ -9,6 +9,7 @@ from typing import Any
 from ppl import limits
 from ppl.diagnostics import Diagnostic, LimitError, ModelError, Source, Span
 from ppl.i18n import _
+from ppl.numerals import format_count
 from ppl.syntax import plain
 from ppl.syntax.tree import Expression, PlainTable, PlainVar, Query, Statement
 
@@ -42,7 +43,9 @@ def _check_length(source: Source) -> None:
         return
     starts = re.finditer(r"(?:^|[\n;])[ \t]*([A-Za-z_]+[ \t]+[^\s,:=]|[Pp]\()", source.text)
     if past := next(islice(starts, limits.STATEMENTS, None), None):
-        message = _("this file has more than {limit} statements").format(limit=limits.STATEMENTS)
+        message = _("this file has more than {limit} statements").format(
+            limit=format_count(limits.STATEMENTS)
+        )
         raise LimitError(Diagnostic("too-large", message, Span(source, *past.span(1))))
 
 

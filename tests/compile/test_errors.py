@@ -110,6 +110,12 @@ FAULTS = {
     "rest-in-a-likelihood": RADAR + "query M | likelihood(A, <0.8, _>)",
     "decimal-commas-in-a-likelihood": RADAR + "query P(M | likelihood(A, <0,8, 0,2>))",
     "member-without-brackets": "var R[0..2]\nprior R[0..2] 0.5\nquery R2",
+    "complement-as-a-name": "P(A) = 0.7\nP(Aᶜ) = 0.3\nquery P(Aᶜ | A)",
+    "bar-over-a-name": "P(A) = 0.7\nP(Ā) = 0.3\nP(B | A) = 0.5\nP(B | Ā) = 0.1\nquery P(Ā | B)",
+    "not-in-a-name": "P(TidakHujan) = 0.7\nP(Hujan) = 0.3",
+    "decimal-commas-that-fit": "var A <1..4>\nprior A weights <2,5; 7,5>",
+    "one-decimal-as-a-likelihood": RADAR + "query M | likelihood(A, <0,8>)",
+    "event-of-no-variable": RADAR + "query P(M | 1=1)",
     "assignment-statement": "param p in {0.1, 0.2}\nP(A) = p",
 }
 
@@ -125,6 +131,27 @@ def test_pasted_bullets_and_decimal_commas_in_arithmetic_are_no_errors():
     text = "• P(A) = 1 - 0,75\n- P(B | A) = 0,5 × 0,4\n\uf0b7\tP(B | ¬A) = 0\nquery P(B)"
     assert answers(text) == [Fraction(1, 20)]
     assert answers(DICE + "query P((D1 + D2) / 2 = 1,5)") == [Fraction(2, 36)]
+
+
+def test_plus_and_minus_are_the_results_of_one_test():
+    text = "P(Ill) = 0.1\nP(+ | Ill) = 0.9\nP(− | ¬Ill) = 0.8\nquery P(Ill | +)\nquery P(Ill | Test=-)"
+    assert answers(text) == [Fraction(9, 27), Fraction(1, 73)]
+
+
+def test_what_only_looks_like_a_slip_is_read():
+    assert answers("var NotA; P(A) = 0.5; P(NotA) = 0.5; P(E) = 1; P(Note) = 1; query P(NotA | A)") == [0.5]
+    assert answers("var A <only>; prior A 1; query P(only)") == [1]
+    assert answers(RADAR + "query P(M | likelihood(A, <0,1>)) - P(M | ¬A)") == [0]
+
+
+def test_variables_called_by_numbers_need_no_quotes_in_a_question():
+    text = 'var "1", "7" <0, 1>\nprior "1" 0.25\ncpt "7" | "1" { 0: 0.5; 1: 1 }\n'
+    asked = "query P(7=0)\nquery 1 - P(7=0 | 1=0)\nquery 1 | 7=0\nquery map(7)"
+    assert answers(text + asked) == [0.375, 0.5, {"0": 1, "1": 0}, {"7": "1"}]
+
+
+def test_edges_declare_what_slide_lines_do_not():
+    assert answers("edges A -> B -> C; P(A) = 0.5; query dsep(A; C | B)") == [True]
 
 
 def test_independent_errors_come_together_in_order():
