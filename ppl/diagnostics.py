@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Literal, NamedTuple
 
 from ppl.i18n import _
@@ -73,6 +72,10 @@ class Diagnostic(NamedTuple):
 
 
 _EXCERPT_WIDTH = 100
+# All control codes but tab and newline, and the marks that reverse the direction of text.
+_CONTROLS = dict.fromkeys(
+    [*range(9), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A)], "\ufffd"
+)
 
 
 def _excerpt(span: Span) -> list[str]:
@@ -94,7 +97,7 @@ def _excerpt(span: Span) -> list[str]:
 
 def printable(text: str) -> str:
     """Users' text with the control codes that would steer a terminal made visible."""
-    return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "\ufffd", text)
+    return text.translate(_CONTROLS)
 
 
 class Error(Exception):

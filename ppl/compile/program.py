@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import gc
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
+from ppl.collector import young_garbage_only
 from ppl.compile.constants import Constants
 from ppl.compile.draft import Draft
 from ppl.compile.evidence import evidence
@@ -31,7 +30,6 @@ from ppl.syntax import parse_leniently, parse_query, tree
 
 T = TypeVar("T")
 
-_NEVER = 2**30
 
 Observation = tuple[Span | None, Evidence]  # an `observe`; with no place, it stands above everything
 
@@ -117,21 +115,9 @@ def program_of(network: Network, evidence: Evidence = NO_EVIDENCE) -> Program:
 
 def compile_source(source: Source, folder: Path | None) -> Program:
     """`folder` is where paths start from; with None, no file may be read."""
-    with _no_full_collections():
+    with young_garbage_only():
         statements, errors = parse_leniently(source)
         return _compile(statements, folder, {}, errors)
-
-
-@contextmanager
-def _no_full_collections() -> Iterator[None]:
-    """Each would walk all of a large model for nothing. The grammar's garbage is young, and still goes."""
-    young, middle, old = gc.get_threshold()
-    gc.set_threshold(young, middle, _NEVER)
-    try:
-        yield
-    finally:
-        if old != _NEVER:  # else another thread is compiling, and will put it back
-            gc.set_threshold(young, middle, old)
 
 
 def compile_statements(

@@ -13,7 +13,7 @@ from ppl.explain.features import feature_likelihoods, feature_symbol
 from ppl.explain.formula import Formula, Number, Symbol, applied, count, shortened
 from ppl.explain.tables import entry, family_of, sources
 from ppl.i18n import _
-from ppl.inference import work_out
+from ppl.inference.board import work_out
 from ppl.inference.working import Input, Table, Working
 from ppl.model.events import Evidence, Likelihood
 from ppl.model.graph import topological_order

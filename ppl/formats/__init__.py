@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import gc
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from ppl.collector import young_garbage_only
 from ppl.diagnostics import Diagnostic, FileError, Source
 from ppl.files import read_source, write_file
 from ppl.i18n import _
@@ -101,21 +100,9 @@ def refuse_unread(path: Path) -> None:
 def parse_network(source: Source, kind: str, order: TableOrder | None = None) -> Loaded:
     """Read text in the format `kind`, one of the values of `SUFFIXES`. No file is opened."""
     reader = import_module(f"{__name__}.{kind}").read
-    with _collector_paused():
+    with young_garbage_only():
         loaded: Loaded = reader(source, order) if kind in ("uai", "xdsl") else reader(source)
     return loaded
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A reader makes many objects and no cycles. Searching them again and again costs half as much again."""
-    if running := gc.isenabled():
-        gc.disable()
-    try:
-        yield
-    finally:
-        if running:
-            gc.enable()
 
 
 def write_network(

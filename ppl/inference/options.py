@@ -1,7 +1,5 @@
 """How a question is to be solved. No option changes the answer."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -18,7 +16,7 @@ class Options(NamedTuple):
     max_work: int = limits.WORK  # multiplications
     progress: Callable[[float], None] | None = None  # told the share done, during long work only
 
-    def for_query(self, query: Query) -> Options:
+    def for_query(self, query: Query) -> "Options":
         """A query's own `using` and `order` come first. An order only makes sense for elimination."""
         method = query.method or ("elimination" if query.order else self.method)
         return self._replace(method=method, order=query.order or self.order)

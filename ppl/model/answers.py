@@ -1,7 +1,5 @@
 """What the engine gives back, and the query as a file states it."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 

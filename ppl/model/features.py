@@ -1,7 +1,5 @@
 """Naive Bayes columns that are only ever observed. A value of one is soft evidence on the class."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Mapping

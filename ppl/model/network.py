@@ -1,7 +1,5 @@
 """A checked model, as its author stated it. The engine turns it into plain factors."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -46,7 +44,7 @@ class Counts(NamedTuple):
     smoothing: Fraction
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Network:
     """`variables`, `parents` and `tables` run in parallel, and the arrows have no cycle.
 

@@ -1,7 +1,5 @@
 """Variables and their states. Everywhere below the API both are known by their index."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -3,9 +3,12 @@
 # Annotations are not postponed here: NamedTuple compiles each one that is, which slows every start.
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ppl.diagnostics import Span
+
+# An expression in an expression, or a statement in a block. mypy takes minutes over the recursive union.
+Inner = Any
 
 # Expressions
 
@@ -23,41 +26,41 @@ class Name(NamedTuple):
     text: str
     span: Span
     quoted: bool = False
-    subscript: "Expression | None" = None  # of `Rain[t]` or `Rain[1..5]`
+    subscript: Inner = None  # of `Rain[t]` or `Rain[1..5]`
 
 
 class Range(NamedTuple):
-    low: "Expression"
-    high: "Expression"
+    low: Inner
+    high: Inner
     span: Span
 
 
 class Unary(NamedTuple):
     operator: Literal["+", "-", "not"]
-    operand: "Expression"
+    operand: Inner
     span: Span
 
 
 class Operation(NamedTuple):
     """`first`, then each of `+ - * / ^` in turn from the left. Precedence is already in the nesting."""
 
-    first: "Expression"
-    rest: "tuple[tuple[Literal['+', '-', '*', '/', '^'], Expression], ...]"
+    first: Inner
+    rest: tuple[tuple[Literal["+", "-", "*", "/", "^"], Inner], ...]
     span: Span
 
 
 class Compare(NamedTuple):
     """The right of `in` is a Vector or a Range. `1 < X < 4` arrives as two, joined by `and`."""
 
-    left: "Expression"
+    left: Inner
     relation: Literal["=", "!=", "<", "<=", ">", ">=", "in"]
-    right: "Expression"
+    right: Inner
     span: Span
 
 
 class Logic(NamedTuple):
     operator: Literal["and", "or"]
-    operands: "tuple[Expression, ...]"
+    operands: tuple[Inner, ...]
     span: Span
 
 
@@ -65,7 +68,7 @@ class Entry(NamedTuple):
     """One item of a list, or one key of a row; `label` is the name before its `:` or `=`."""
 
     label: Name | None
-    value: "Expression"
+    value: Inner
     span: Span
 
 
@@ -84,8 +87,8 @@ class Call(NamedTuple):
     """
 
     function: str
-    groups: "tuple[tuple[Expression, ...], ...]"
-    given: "tuple[tuple[Expression, ...], ...]"
+    groups: tuple[tuple[Inner, ...], ...]
+    given: tuple[tuple[Inner, ...], ...]
     span: Span
 
 
@@ -193,7 +196,7 @@ class Edges(NamedTuple):
 class For(NamedTuple):
     name: Name
     values: Range | Vector
-    body: tuple["Statement", ...]
+    body: tuple[Inner, ...]
     span: Span
 
 
@@ -253,20 +256,20 @@ class Broken(NamedTuple):
 
 class Assignment(NamedTuple):
     title: str
-    body: tuple["Statement", ...]
+    body: tuple[Inner, ...]
     span: Span
 
 
 class Problem(NamedTuple):
     name: Name
     title: str
-    body: tuple["Statement", ...]
+    body: tuple[Inner, ...]
     span: Span
 
 
 class Question(NamedTuple):
     label: Name | None
-    body: tuple["Statement", ...]
+    body: tuple[Inner, ...]
     span: Span
 
 
