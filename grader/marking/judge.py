@@ -98,6 +98,11 @@ def _judge_choice(key: Key, text: str) -> Verdict:
         if not form or form.main is None:
             raise Unclear(_("This number is not one of the choices."))
         return judge_numbers(key, form, {form.main: chosen})
+    return judge_chosen(key, chosen)
+
+
+def judge_chosen(key: Key, chosen: int) -> Verdict:
+    """For the choice at that place among `key.choices`."""
     typed = _as_typed(key, chosen) or Verdict(NONE, chosen)
     if chosen == key.right_choice:
         return Verdict(ALL, chosen, entries=typed.entries, right=typed.right)

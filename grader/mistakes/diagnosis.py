@@ -131,15 +131,12 @@ def _describe(key: Key, matches: Sequence[int], place: int, _language: str) -> D
     return Diagnosis(ids, mistakes[0].values[place], messages[0], max(m.credit for m in mistakes))
 
 
-def foreseen(key: Key) -> list[Diagnosis]:
-    """Each wrong value of a question that one number answers, the lecturer's own first."""
-    form = form_of(key)
-    if not form or form.main is None:
-        return []
+def foreseen(key: Key, place: int) -> list[Diagnosis]:
+    """Each value that a mistake gives for one entry of the answer, the lecturer's own first."""
     by_value: dict[Fraction, list[int]] = {}
     for i, mistake in enumerate(_wrong(key)):
-        by_value.setdefault(mistake.values[form.main], []).append(i)
-    return [_describe(key, tuple(matches), form.main, current_language()) for matches in by_value.values()]
+        by_value.setdefault(mistake.values[place], []).append(i)
+    return [_describe(key, tuple(matches), place, current_language()) for matches in by_value.values()]
 
 
 def weaknesses(key: Key) -> list[Weakness]:

@@ -44,6 +44,13 @@ def boxes(question):
     ]
 
 
+def shown_from_a_box(text):
+    """Moodle decodes entities and then unescapes two signs; the browser shows the result as HTML."""
+    page = html.unescape(text).replace("\\}", "}").replace("\\#", "#")
+    assert "<" not in page
+    return html.unescape(page)
+
+
 def test_moodle_marks_by_the_default_rule_and_names_mistakes(desk):
     (total, posterior), _told = bank(desk, RADAR + "query P(A); query P(M | A)")
     assert [as_moodle_marks(total, typed)[0] for typed in (0.04, 0.039, 0.0392, 0.041, 0)] == [
@@ -68,6 +75,55 @@ def test_moodle_keeps_a_stated_tolerance_and_an_allowed_credit(desk):
     assert "moodle-credit" in told
 
 
+def test_three_digits_pass_beside_a_mistake_as_they_do_on_paper(desk):
+    (total,), _told = bank(desk, RADAR + "query P(A)")  # 0.0392; without the prior 0.99, 0.0395
+    assert as_moodle_marks(total, 0.0395)[0] == 100
+
+
+def test_mistakes_that_lie_close_keep_their_own_feedback_and_credit(desk):
+    text = """P(M) = 0.3
+      question { ask P(M); mistake 0.8702 "first"; mistake 0.8704 "second"; mistake 0.866 "third" credit 25% }
+      question { ask P(M); tolerance 0.02; mistake 0.6 "low" credit 10%; mistake 0.61 "high" credit 50% }"""
+    (close, wide), _told = bank(desk, text)
+    assert [as_moodle_marks(close, typed) for typed in (0.8702, 0.8704, 0.8657)] == [
+        (0, "first"),
+        (0, "second"),
+        (0, ""),
+    ]
+    credit, feedback = as_moodle_marks(close, 0.87)
+    assert credit == 25 and all(word in feedback for word in ("possibly", "first", "second", "third"))
+    assert [as_moodle_marks(wide, typed)[0] for typed in (0.585, 0.6, 0.625)] == [10, 50, 50]
+
+
+def test_each_box_of_a_distribution_names_mistakes(desk):
+    text = "var S <a, b, c>; var E; prior S <0.1, 0.7, 0.2>; cpt E | S { a: 0.9; b: 0.3; c: 0.01 }\n"
+    (question,), _told = bank(desk, text + "query S | E")
+    for (_weight, _kind, alternatives), joint in zip(boxes(question), (0.09, 0.21, 0.002), strict=True):
+        assert "divided" in next(part for part in alternatives if part.startswith(f"%0%{joint}:0#"))
+
+
+def test_a_wrong_choice_has_its_feedback_and_credit(desk):
+    text = 'question { ask P(M | A); choices 95%, 24.2%, 50%, 7%; mistake 0.5 "No coin." credit 25% }'
+    answers = bank(desk, RADAR + text)[0][0].findall("answer")
+    assert [answer.get("fraction") for answer in answers] == ["0", "100", "25", "0"]
+    inverse, *others = (answer.findtext("feedback/text") for answer in answers)
+    assert "swapped" in inverse and others == ["", "No coin.", ""]
+
+
+def test_credit_in_a_box_is_a_whole_percentage(desk):
+    text = 'P(M) = 0.3; question { ask P(M); mistake 0.5 "x" credit 12.5% }; query P(~M)'
+    (question,), told = bank(desk, text, "--per-problem")
+    assert "%13%0.5:0#x" in boxes(question)[0][2]
+    assert "earns 13%" in told
+
+
+def test_every_category_has_a_name_and_its_own_level(desk):
+    bank(desk, 'assignment "A/B/" {}\n' + RADAR + "query P(A); query P(M)", "--per-problem")
+    path = ElementTree.parse("a-moodle.xml").findtext("question/category/text")
+    levels = [level.replace("//", "/").strip() for level in re.split("(?<!/)/(?!/)", path)]
+    assert levels == ["$course$", "top", "A/B/", "q1–q2"]
+
+
 def test_each_moodle_variant_has_the_key_to_its_own_text(radar):
     questions, _told = bank(radar, radar.read("a.ppl"), "-n", "6")
     texts = [question.findtext("questiontext/text") for question in questions[:6]]
@@ -86,7 +142,8 @@ def test_a_moodle_question_does_not_lean_on_another(desk):
 
 def test_signs_that_cloze_uses_stay_text(desk):
     text = """problem p { var X <a, b, c>; prior X <0.2, 0.3, 0.5>
-      question { text "]]> {{1:NM:=5}} <b>"; ask P(X=a); mistake 0.7 "P(~A) {a, b} #1 <i> \\\\" }
+      question { text "]]> {{1:NM:=5}} <b>"; ask P(X=a)
+        mistake 0.7 "P(~A) {a, b} #1 <i> \\\\{a, b\\\\} \\\\" }
       question { ask X; points 2 }
       question { ask map(X) } }"""
     (question,), told = bank(desk, text, "--per-problem")
@@ -97,7 +154,7 @@ def test_signs_that_cloze_uses_stay_text(desk):
         (3, "MULTICHOICE_V"),
     ]
     feedback = next(part for part in found[0][2] if part.startswith("%0%0.7:")).partition("#")[2]
-    assert html.unescape(feedback).replace("\\#", "#") == "P(~A) {a, b} #1 &lt;i&gt; \\"
+    assert shown_from_a_box(feedback) == "P(~A) {a, b} #1 <i> \\{a, b\\} \\"
     assert found[4][2] == ["%0%X = a", "%0%X = b", "=X = c"]
     assert "set its maximum mark to 4" in told
 
@@ -106,6 +163,11 @@ def test_what_moodle_cant_mark_is_kept_and_named(desk):
     questions, told = bank(desk, RADAR + "query blanket(A); question mine { ask model }; query 1e-30")
     assert [question.get("type") for question in questions] == ["essay"] * 3
     assert re.findall(r"can't mark (\w+)", told) == ["q1", "mine", "q3"]
+
+
+def test_an_exact_key_is_marked_by_moodle_only_if_it_can_be_typed(desk):
+    questions, _told = bank(desk, RADAR + "tolerance 0; query P(A); query P(M | A)")  # 0.0392 and 95/392
+    assert [question.get("type") for question in questions] == ["numerical", "essay"]
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("lectures/*.ppl")), ids=lambda path: path.stem)

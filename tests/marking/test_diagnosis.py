@@ -197,7 +197,7 @@ def test_feedback_in_indonesian_has_decimal_commas():
 def test_a_long_list_of_evidence_is_not_taken_apart():
     text = "var K, W[1..40]; prior K 0.3\nfor i in 1..40 { cpt W[i] | K { T: 0.51; F: 0.5 } }\n"
     text += "query P(K | W[1..40] = T)"
-    ids = {id for diagnosis in foreseen(paper_of(text).keys[0]) for id in diagnosis.ids}
+    ids = {id for diagnosis in foreseen(paper_of(text).keys[0], 0) for id in diagnosis.ids}
     assert "prior" in ids and "dropped-evidence" not in ids
     assert all(map(title, ids))
 
@@ -250,5 +250,7 @@ def test_guesses_that_meet_a_key_by_chance_are_not():
 
 
 def test_bayes_rule_is_not_blamed_where_nobody_uses_it():
-    ids = {id for found in foreseen(paper_of(RADAR + "query P(Alarm | Musuh)").keys[0]) for id in found.ids}
+    ids = {
+        id for found in foreseen(paper_of(RADAR + "query P(Alarm | Musuh)").keys[0], 0) for id in found.ids
+    }
     assert ids == {"inverse", "unnormalised", "prior", "complement", "evidence"}

@@ -54,8 +54,10 @@ def question_bank(
             with language(assignment.language):
                 items = [_Item(prompt, fields_of(prompt)) for prompt in section.prompts]
             for group in _grouped(items, per_problem):
-                first = group[0].prompt.key
-                label = section.problem.name if len(group) > 1 else first.label
+                first, last = group[0].prompt.key, group[-1].prompt.key
+                label = (
+                    first.label if first is last else section.problem.name or f"{first.label}–{last.label}"
+                )
                 own = categories.setdefault((first.number, label), [])
                 with language(assignment.language):
                     own.append(_question(f"{label} ({len(own) + 1})", wording, section, group))
@@ -136,8 +138,9 @@ def _remarks(label: str, items: Sequence[_Item]) -> Iterator[Diagnostic]:
         if key.follow:
             message = _("Moodle gives no follow-through marks, so `follow` in {label} has no effect there")
             yield remark("moodle-follow", message.format(label=key.label), key)
-        for mistake in key.own_mistakes if _is_single(items) else ():
-            if abs(Fraction(allowed := writing.percentage(mistake.credit)) / 100 - mistake.credit) > 1e-6:
+        for mistake in key.own_mistakes if fields else ():
+            allowed = writing.percentage(mistake.credit, in_box=not _is_single(items))
+            if abs(Fraction(allowed) / 100 - mistake.credit) > 1e-6:
                 message = _("Moodle has no credit of {credit}%, so that mistake in {label} earns {allowed}%")
                 credit = format_exact(100 * mistake.credit)
                 yield remark(

@@ -11,7 +11,9 @@ from typing import NamedTuple
 from grader.answers.form import Form, form_of
 from grader.answers.written import margin, stands_for
 from grader.keys import Key
-from grader.mistakes import foreseen
+from grader.marking.judge import judge_chosen
+from grader.mistakes.catalogue import OWN
+from grader.mistakes.diagnosis import diagnose, foreseen
 from grader.variants.wording import Prompt
 from ppl import limits
 from ppl.i18n import _
@@ -21,7 +23,7 @@ from ppl.render.results import groups
 
 ONE, ZERO = Fraction(1), Fraction(0)
 
-# Moodle compares floats, and adds 1e-14 to every tolerance.
+# Moodle compares floats, and adds up to 1e-14 to every tolerance.
 _SMALLEST, _LARGEST = Fraction(1, 10**11), 10**14
 
 
@@ -45,11 +47,8 @@ def fields_of(prompt: Prompt) -> list[Field]:
     """None at all if Moodle can't mark the question as we would."""
     key = prompt.key
     if prompt.choices:
-        return [
-            _choice(
-                [(text, place == key.right_choice) for place, (_letter, text) in enumerate(prompt.choices)]
-            )
-        ]
+        verdicts = [(text, judge_chosen(key, place)) for place, (_letter, text) in enumerate(prompt.choices)]
+        return [Field("", tuple(Alternative(v.share, text, feedback=v.note) for text, v in verdicts))]
     if key.query is None or key.answer is None or key.answer.kind == "set":
         return []
     answer = key.answer
@@ -60,7 +59,7 @@ def fields_of(prompt: Prompt) -> list[Field]:
     form = form_of(key)
     assert form
     places = range(len(form.values)) if form.main is None else [form.main]
-    if len(places) > limits.MOODLE_FIELDS or not all(_fits(form.values[place]) for place in places):
+    if len(places) > limits.MOODLE_FIELDS or not all(_can_be_typed(form, place) for place in places):
         return []
     labels = [
         ": ".join(filter(None, (title, states)))
@@ -68,9 +67,18 @@ def fields_of(prompt: Prompt) -> list[Field]:
         for states, _value in numbers
     ]
     return [
-        Field(labels[place] if labels else "", _reachable([*_right(key, form, place), *_mistaken(key, form)]))
+        Field(
+            labels[place] if labels else "",
+            _reachable([*_right(key, form, place), *_mistaken(key, form, place)]),
+        )
         for place in places
     ]
+
+
+def _can_be_typed(form: Form, place: int) -> bool:
+    """Moodle reads no fractions, so a key like 1/3 needs some tolerance."""
+    value = form.values[place]
+    return _fits(value) and abs(_rounded(value, 14) - value) <= form.margins[place]
 
 
 def _fits(value: Fraction) -> bool:
@@ -94,29 +102,37 @@ def _best_states(key: Key, answer: Answer) -> list[Field]:
 def _right(key: Key, form: Form, place: int) -> list[Alternative]:
     """All that is right comes first, so the default band is cut open where a mistake lies inside it."""
     value, band = form.values[place], form.margins[place]
-    inside = [m.value for m in foreseen(key) if abs(m.value - value) <= band and not form.tolerance]
+    inside = [m.value for m in foreseen(key, place) if abs(m.value - value) <= band and not form.tolerance]
     holes = [(m - _half_unit(m, 4), m + _half_unit(m, 4)) for m in sorted(inside)]
     holes = [(low, high) for low, high in holes if not low <= value <= high]
     pieces = list(_around(value - band, value + band, holes))
     nearest = next(min(value - low, high - value) for low, high in pieces if low <= value <= high)
-    right = [Alternative(ONE, value, nearest)]  # Moodle shows the first as the right answer
+    # Moodle shows the first as the right answer. It takes in every long rounding, even beside a hole.
+    right = [Alternative(ONE, value, max(nearest, _half_unit(value, 5)) if holes else nearest)]
     right += [Alternative(ONE, (low + high) / 2, (high - low) / 2) for low, high in pieces]
-    roundings = [] if form.tolerance else _roundings(value)
+    roundings = [] if form.tolerance else [number.value for number in _roundings(value, 4)]
+    # Three digits are too few to show a mistake, so they pass even inside a hole.
+    roundings += [short for m in inside if abs((short := _rounded(m, 3)) - value) <= band]
     if not form.tolerance and form.main is None and form.sort == "probability":
         roundings += [round_half_up(value, decimals) for decimals in (2, 3, 4)]  # as a whole, these pass
     return right + [Alternative(ONE, rounded) for rounded in roundings]
 
 
-def _mistaken(key: Key, form: Form) -> list[Alternative]:
-    exact, rounded = [], []
-    for ids, value, message, credit in foreseen(key):
-        if _fits(value):
-            width = ZERO if form.sort == "count" else _half_unit(value, 3)
-            if "own" in ids and form.tolerance:
-                width = max(width, margin(value, form.tolerance, False))
-            exact.append(Alternative(credit, value, width, message))
-            rounded += [Alternative(credit, short, ZERO, message) for short in _roundings(value) if width]
-    return exact + rounded
+def _mistaken(key: Key, form: Form, place: int) -> list[Alternative]:
+    """Of those that overlap, the one with more credit comes first, and then the narrower."""
+    found = []
+    for ids, value, message, credit in foreseen(key, place):
+        if not _fits(value):
+            continue
+        width = ZERO if form.sort == "count" else _half_unit(value, 4)
+        if OWN in ids and form.tolerance:
+            width = max(width, margin(value, form.tolerance, False))
+        found.append(Alternative(credit, value, width, message))
+        # A short number may be the rounding of several mistakes, so it gets its own diagnosis.
+        for short in _roundings(value, 3):
+            if told := diagnose(key, form, {place: short}):
+                found.append(Alternative(told.credit, short.value, ZERO, told.message))
+    return sorted(found, key=lambda alternative: (-alternative.credit, alternative.margin))
 
 
 def _reachable(alternatives: Sequence[Alternative]) -> tuple[Alternative, ...]:
@@ -128,11 +144,15 @@ def _reachable(alternatives: Sequence[Alternative]) -> tuple[Alternative, ...]:
     return tuple(kept)
 
 
-def _roundings(value: Fraction) -> list[Fraction]:
-    """The short spellings that the default rule takes for `value`."""
-    first = -magnitude(value) if value else 0
-    written = (Printed(round_half_up(value, d), d) for d in range(max(first, 0), max(first, 0) + 4))
-    return list(dict.fromkeys(number.value for number in written if stands_for(number, value)))
+def _roundings(value: Fraction, digits: int) -> list[Printed]:
+    """The spellings of up to so many digits that the default rule takes for `value`."""
+    first = max(-magnitude(value), 0) if value else 0
+    written = (Printed(round_half_up(value, d), d) for d in range(first, first + digits))
+    return [number for number in written if stands_for(number, value)]
+
+
+def _rounded(value: Fraction, digits: int) -> Fraction:
+    return round_half_up(value, digits - 1 - magnitude(value)) if value else ZERO
 
 
 def _around(

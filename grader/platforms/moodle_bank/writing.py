@@ -14,18 +14,19 @@ from grader.platforms.moodle_bank.fields import Alternative, Field
 # An import stops at any other percentage.
 _SHARES = {Fraction(1, n) for n in (3, 4, 6, 7, 8, 9, 20)} | {Fraction(n, 10) for n in range(11)}
 _SHARES |= {Fraction(2, 3), Fraction(3, 4), Fraction(5, 6)}
+_BOX_SHARES = {Fraction(n, 100) for n in range(101)}
 
 
 @cache
-def percentage(credit: Fraction) -> str:
+def percentage(credit: Fraction, in_box: bool = False) -> str:
     """The nearest that Moodle allows; of two as near, the kinder."""
-    nearest = min(_SHARES, key=lambda share: (abs(share - credit), -share))
+    nearest = min(_BOX_SHARES if in_box else _SHARES, key=lambda share: (abs(share - credit), -share))
     return f"{float(100 * nearest):.7g}"
 
 
 def category(*names: str) -> Element:
     element = Element("question", type="category")
-    _text(element, "category", "/".join(["$course$/top", *(_plain(n).replace("/", "//") for n in names)]))
+    _text(element, "category", "/".join(["$course$/top", *map(_level, names)]))
     return element
 
 
@@ -95,17 +96,23 @@ def _plain(name: str) -> str:
     return " ".join(name.replace("<", "‹").replace(">", "›").split())[:250]
 
 
+def _level(name: str) -> str:
+    """A slash is doubled, and kept apart from the slashes between levels, which Moodle trims around."""
+    return re.sub("^/|/$", lambda slash: "/ " if slash.start() else " /", _plain(name).replace("/", "//"))
+
+
 def _alternative(alternative: Alternative) -> str:
     credit, value, margin, feedback = alternative
-    head = "=" if credit == 1 else f"%{round(100 * credit)}%"
+    head = "=" if credit == 1 else f"%{percentage(credit, in_box=True)}%"
     body = _in_box(value) if isinstance(value, str) else f"{_number(value)}:{_number(margin)}"
     return head + body + (f"#{_in_box(feedback)}" if feedback else "")
 
 
 def _in_box(text: str) -> str:
     """Moodle splits a box at its signs and then decodes entities once, so HTML is escaped twice."""
-    twice = html.escape(html.escape(" ".join(text.split()), quote=False), quote=False)
-    return re.sub(r"[~{}\\#]", lambda sign: "\\#" if sign[0] == "#" else f"&#{ord(sign[0])};", twice)
+    once = html.escape(" ".join(text.split()), quote=False).replace("\\", "&#92;")  # or it would eat a brace
+    twice = html.escape(once, quote=False)
+    return re.sub(r"[~{}#]", lambda sign: "\\#" if sign[0] == "#" else f"&#{ord(sign[0])};", twice)
 
 
 def _number(value: Fraction) -> str:
