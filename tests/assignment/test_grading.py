@@ -80,6 +80,16 @@ def test_a_filled_review_list_decides(desk):
         assert students["0045"]["score"] == 6.5
 
 
+def test_only_a_terminal_gets_a_progress_bar(desk, monkeypatch):
+    desk.example("assignments/tugas-bayes")
+    arguments = ("grade", "tugas.ppl", "jawaban.csv", "--lang", "en")
+    assert "Marking" not in desk.run(*arguments).output
+    monkeypatch.setattr("ppl.cli.terminal.is_terminal", lambda stream: True)
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    assert "Marking" in desk.run(*arguments).stderr
+
+
 def test_the_tolerance_option(desk):
     desk.example("lectures/radar.ppl")
     desk.write("class/1.txt", "q1: 0.04\nq2: 0.25")

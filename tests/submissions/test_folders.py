@@ -1,7 +1,7 @@
 import pytest
 
 from grader.submissions import read_one, read_submissions
-from ppl import Error
+from ppl import Error, limits
 from tests.submissions.building import ASSIGNMENT, RIGHT, TEXTS, by_id, paper, read, texts, write, zipped
 
 PAGE = "<p>q1: 0.0392</p><p>q2: 0.242</p><p>q3: 0.7</p>"
@@ -130,6 +130,28 @@ def test_one_folder_as_one_student(tmp_path):
         texts(read_one(write(tmp_path, {"a.txt": "q1: 0.0392", "b.md": "2. 0.242\n3. 0.7"}), paper()))
         == TEXTS
     )
+
+
+def test_a_zip_that_points_outside_is_read_and_nothing_is_written(tmp_path):
+    write(tmp_path, {"in/all.zip": zipped({"../0042.txt": RIGHT, "..\\..\\0043.txt": RIGHT})})
+    found = by_id(read(tmp_path / "in" / "all.zip"))
+    assert {id: texts(submission) for id, submission in found.items()} == {"0042": TEXTS, "0043": TEXTS}
+    assert [path.name for path in tmp_path.rglob("*")] == ["in", "all.zip"]
+
+
+def test_a_locked_zip_costs_the_others_nothing(tmp_path):
+    locked = bytearray(zipped({"a.txt": RIGHT}))
+    locked[locked.index(b"PK\1\2") + 8] |= 1  # the flag that says "encrypted"
+    found = by_id(read(write(tmp_path, {"0042.zip": bytes(locked), "0043.txt": RIGHT})))
+    assert "password" in found["0042"].doubt
+    assert texts(found["0043"]) == TEXTS
+
+
+@pytest.mark.parametrize(("limit", "told"), [("ARCHIVE_FILES", "more than 1 "), ("ARCHIVE_BYTES", "larger")])
+def test_a_download_past_a_limit_is_refused(tmp_path, monkeypatch, limit, told):
+    monkeypatch.setattr(limits, limit, 1)
+    with pytest.raises(Error, match=told):
+        read(write(tmp_path, {"all.zip": zipped(PLAIN)}) / "all.zip")
 
 
 def test_nothing_to_grade(tmp_path):
