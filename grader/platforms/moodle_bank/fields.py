@@ -136,12 +136,13 @@ def _mistaken(key: Key, form: Form, place: int) -> list[Alternative]:
 
 
 def _reachable(alternatives: Sequence[Alternative]) -> tuple[Alternative, ...]:
-    """Without those that an earlier one always takes first."""
-    kept: list[Alternative] = []
+    """Without those that an earlier one always takes first. In floats, as Moodle compares them."""
+    kept: dict[tuple[float, float], Alternative] = {}
     for new in alternatives:
-        if all(abs(Fraction(new.value) - Fraction(old.value)) + new.margin > old.margin for old in kept):
-            kept.append(new)
-    return tuple(kept)
+        value, width = float(new.value), float(new.margin)
+        if not any(low <= value - width and value + width <= high for low, high in kept):
+            kept[value - width, value + width] = new
+    return tuple(kept.values())
 
 
 def _roundings(value: Fraction, digits: int) -> list[Printed]:
