@@ -37,7 +37,7 @@ def max_utility(
     if not total:
         raise ZeroWeight
     timeline = _timeline(network, graph, observed, revealed)
-    floor = _add_utilities(graph, network)
+    floor = _add_utilities(graph, network, observed)
     seen = [variable for variables, _maximise in timeline for variable in variables]
     leaves = factors_of(graph, unbarren(graph, seen, observed))
     plan = make_plan(graph, scopes_of(leaves, observed), (), options, timeline[::-1])
@@ -77,19 +77,23 @@ def _timeline(
     return stages
 
 
-def _add_utilities(graph: FactorGraph, network: Network) -> Fraction:
+def _add_utilities(graph: FactorGraph, network: Network, observed: dict[int, int]) -> Fraction:
     """Make the sum of utilities a product of factors, and return the constant that was taken off.
 
     A helper picks one utility at a time; summing it out adds them up. Each is raised to start at 0,
-    since factors can't be negative.
+    since factors can't be negative. Cells that the evidence rules out don't count: raising the rest
+    by a huge penalty would cost them their digits in floats.
     """
     count = len(network.utilities)
     picker = graph.add_variable(Variable("U", tuple(utility.name for utility in network.utilities)))
     floor = Fraction(0)
     for own, utility in enumerate(network.utilities):
         numerators, one = utility.table.cells.ratios()
-        lowest = min(numerators)
+        scope = utility.table.scope
+        whole = ExactTable(scope, [graph.sizes[variable] for variable in scope], numerators, one)
+        lowest = min(whole.restrict(observed).cells)
         floor += Fraction(lowest, one)
-        cells = [value - lowest if picked == own else one for value in numerators for picked in range(count)]
-        graph.add_potential((*utility.table.scope, picker), Ratios(cells, one), "potential")
+        raised = [max(value - lowest, 0) for value in numerators]
+        cells = [value if picked == own else one for value in raised for picked in range(count)]
+        graph.add_potential((*scope, picker), Ratios(cells, one), "potential")
     return floor

@@ -12,11 +12,12 @@ from ppl.i18n import _
 from ppl.inference.exact import ExactTable
 from ppl.inference.factor_graph import FactorGraph, Leaf
 from ppl.inference.kernels import Table, choose_kernel, float_kernel
-from ppl.inference.lowering import Situation
+from ppl.inference.lowering import Situation, assume
 from ppl.inference.options import Options
 from ppl.inference.planner import make_plan, scopes_of
 from ppl.inference.prune import connected, factors_of, require_decided, suspects, unbarren, with_causes
 from ppl.inference.slicing import placed, run
+from ppl.model.events import Event, variables_of
 from ppl.numerals import format_count
 
 _CLASSROOM = 30  # variables; few enough to do without numpy
@@ -55,20 +56,39 @@ def weight(situation: Situation, options: Options) -> tuple[Fraction, bool]:
     return table.fractions({})[0], exact
 
 
+def _relevant_factors(situation: Situation, targets: Sequence[int], options: Options) -> list[Leaf]:
+    """All that is neither barren nor d-separated from the targets."""
+    if not options.prune:
+        return needed_factors(situation, targets, options)
+    graph, observed = situation.graph, situation.observed
+    leaves = connected(graph, unbarren(graph, targets, observed), targets, observed)
+    if graph.decisions:
+        require_decided(graph, [*targets, *(v for leaf in leaves for v in leaf.scope)], observed)
+    require_possible(situation, leaves, options)
+    return leaves
+
+
 def posterior(situation: Situation, targets: Sequence[int], options: Options) -> Outcome:
     """A table over the unobserved targets that is proportional to their posterior."""
-    graph, observed = situation.graph, situation.observed
-    if options.prune:
-        leaves = connected(graph, unbarren(graph, targets, observed), targets, observed)
-        if graph.decisions:
-            require_decided(graph, [*targets, *(v for leaf in leaves for v in leaf.scope)], observed)
-        require_possible(situation, leaves, options)
-    else:
-        leaves = needed_factors(situation, targets, options)
-    outcome = sum_out(situation, leaves, targets, options)
+    outcome = sum_out(situation, _relevant_factors(situation, targets, options), targets, options)
     if not outcome.table.possible():
         raise ZeroWeight
     return outcome
+
+
+def probability(situation: Situation, event: Event, options: Options) -> tuple[Fraction, bool]:
+    """The weight with the event over the weight without it, and whether that is exact."""
+    graph = situation.graph
+    leaves = _relevant_factors(situation, variables_of(event), options)
+    weighing = set(factors_of(graph, unbarren(graph, (), situation.observed)))
+    whole = sum_out(situation, [leaf for leaf in leaves if leaf in weighing], (), options)
+    if not whole.table.possible():
+        raise ZeroWeight
+    narrowed = assume(situation, event)
+    helpers = filter(None, narrowed.graph.tables[len(graph.tables) :])
+    constraints = narrowed.graph.potentials[len(graph.potentials) :]
+    part = sum_out(narrowed, [*leaves, *helpers, *constraints], (), options)
+    return part.table.fractions({})[0] / whole.table.fractions({})[0], part.exact and whole.exact
 
 
 def require_possible(situation: Situation, kept: Sequence[Leaf], options: Options) -> None:

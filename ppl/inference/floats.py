@@ -68,7 +68,11 @@ class FloatTable:
         spreads = np.maximum(-np.log2(lows), np.log2(highs) + np.log2(lengths))
         start = 0
         for (leaf, _cells), end, spread in zip(fresh, ends.tolist(), spreads.tolist(), strict=True):
-            leaf.floats = FloatTable(leaf.scope, flat[start:end].reshape(leaf.shape), 0, spread)
+            array = flat[start:end].reshape(leaf.shape)
+            safe = spread <= _RANGE  # otherwise even the table's own sum may overflow
+            leaf.floats = (
+                FloatTable(leaf.scope, array, 0, spread) if safe else _measured(leaf.scope, array, 0)
+            )
             start = end
 
     def restrict(self, states: Mapping[int, int]) -> FloatTable:
@@ -123,19 +127,23 @@ class FloatTable:
             total = Fraction(float(array.sum()))
         else:
             cells = list(map(_power_of_two, array.ravel().tolist()))
-            total = Fraction(float(np.exp2(array).sum()))
+            total = _power_of_two(float(np.logaddexp2.reduce(array.ravel())))
         scale = 1 / total if normalise else Fraction(2) ** self.shift
         return [cell * scale for cell in cells]
 
     def shares(self) -> list[float]:
-        cells: list[float] = (np.exp2(self.array) if self.spread == _LOGS else self.array).ravel().tolist()
+        array = np.exp2(self.array - self.array.max()) if self.spread == _LOGS else self.array
+        cells: list[float] = array.ravel().tolist()
         total = sum(cells)
         return [cell / total for cell in cells]
 
-    def best(self) -> list[tuple[int, ...]]:
+    def best(self, most: int) -> list[tuple[int, ...]]:
         top = self.array.max()
         close = top - TIE * max(1, abs(top) / 100) if self.spread == _LOGS else top * (1 - TIE)
-        return list(map(tuple, np.argwhere(self.array >= close).tolist()))
+        if not self.scope:
+            return [()]
+        places = np.unravel_index(np.flatnonzero(self.array >= close)[:most], self.array.shape)
+        return list(zip(*[axis.tolist() for axis in places], strict=True))
 
 
 def _power_of_two(power: float) -> Fraction:

@@ -6,17 +6,19 @@ from ppl.diagnostics import Diagnostic, Error, ImpossibleEvidence
 from ppl.i18n import _
 from ppl.inference.engine import ZeroWeight, require_possible
 from ppl.inference.lowering import condition
-from ppl.inference.options import DEFAULT
+from ppl.inference.options import Options
 from ppl.model.events import And, Evidence, conjuncts
 from ppl.model.names import listing
 from ppl.model.network import Network
 from ppl.model.notation import spell_evidence
 
 _MOST_TRIALS = 40
+_TRIAL_WORK = 10**8  # multiplications; a shorter message is not worth a wait
 
 
-def impossible_evidence(network: Network, evidence: Evidence) -> ImpossibleEvidence:
-    pieces = spell_evidence(_core(network, evidence), network.variables)
+def impossible_evidence(network: Network, evidence: Evidence, options: Options) -> ImpossibleEvidence:
+    thrifty = Options(max_memory=options.max_memory, max_work=min(options.max_work, _TRIAL_WORK))
+    pieces = spell_evidence(_core(network, evidence, thrifty), network.variables)
     if not pieces:
         message = _("the factors give every assignment a weight of zero")
         return ImpossibleEvidence(Diagnostic("impossible-model", message))
@@ -29,7 +31,7 @@ def impossible_evidence(network: Network, evidence: Evidence) -> ImpossibleEvide
     return ImpossibleEvidence(Diagnostic("impossible-evidence", message, help=advice))
 
 
-def _core(network: Network, evidence: Evidence) -> Evidence:
+def _core(network: Network, evidence: Evidence, options: Options) -> Evidence:
     """Leave out runs of events, long ones first, while what remains is still impossible."""
     events = tuple(conjuncts(And(evidence.events)))
     trials, length = 0, len(events)
@@ -38,7 +40,7 @@ def _core(network: Network, evidence: Evidence) -> Evidence:
         while start < len(events) and trials < _MOST_TRIALS:
             trials += 1
             fewer = events[:start] + events[start + length :]
-            if _is_impossible(network, evidence._replace(events=fewer)):
+            if _is_impossible(network, evidence._replace(events=fewer), options):
                 events = fewer
             else:
                 start += length
@@ -46,9 +48,9 @@ def _core(network: Network, evidence: Evidence) -> Evidence:
     return evidence._replace(events=events)
 
 
-def _is_impossible(network: Network, evidence: Evidence) -> bool:
+def _is_impossible(network: Network, evidence: Evidence, options: Options) -> bool:
     try:
-        require_possible(condition(network, evidence), (), DEFAULT)
+        require_possible(condition(network, evidence), (), options)
     except ZeroWeight:
         return True
     except Error:  # with less observed, the check may be too large

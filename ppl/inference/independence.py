@@ -17,6 +17,7 @@ from ppl.inference.maximise import ROUNDING
 from ppl.inference.options import Options
 from ppl.inference.prune import connected, require_decided, unbarren
 from ppl.model.events import And, Comparison, Event, InStates, Not, Or
+from ppl.model.factor import Ratios
 from ppl.model.network import Network
 from ppl.model.questions import Independent
 
@@ -37,6 +38,9 @@ def independent(network: Network, question: Independent, options: Options) -> bo
         engine.require_possible(situation, (), options)
         return True
 
+    for decision in graph.decisions.intersection(question.given):  # each action counts, however likely
+        graph.add_potential((decision,), Ratios([1] * graph.sizes[decision]), "potential")
+    graph.decisions = graph.decisions.difference(question.given)
     cells, exact = engine.distribution(situation, variables, options)
     places = [[variables.index(variable) for variable in group] for group in (left, right, question.given)]
     sums: Counter[Any] = Counter()

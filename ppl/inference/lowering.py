@@ -10,8 +10,9 @@ from weakref import WeakKeyDictionary
 
 from ppl.inference.factor_graph import FactorGraph, Function, Leaf, check_table_size
 from ppl.inference.formulas import SMALL_TABLE, Derived, derive, function_of, tabulate
-from ppl.model.events import And, Evidence, InStates, conjuncts
+from ppl.model.events import And, Event, Evidence, InStates, conjuncts, is_state
 from ppl.model.factor import Factor, Ratios
+from ppl.model.features import require_near
 from ppl.model.network import Definition, Network, NoisyOr
 from ppl.model.variable import Variable
 
@@ -109,22 +110,33 @@ class Situation(NamedTuple):
 def condition(network: Network, evidence: Evidence, *, private: bool = False) -> Situation:
     """With `private`, the graph is the caller's own to add to."""
     graph = factor_graph(network)
-    observed = dict(evidence.interventions)
-    constraints = []
-    stated = [InStates(variable, frozenset({state})) for variable, state in evidence.interventions]
-    for event in conjuncts(And((*stated, *evidence.events))):
-        if isinstance(event, InStates) and len(event.states) == 1:
-            (state,) = event.states
-            if observed.setdefault(event.variable, state) == state:
-                continue
-        constraints.append(event)
-    if private or constraints or evidence.interventions or evidence.likelihoods:
+    if private or evidence.interventions or evidence.likelihoods:
         graph = graph.copy()
     for variable, _state in evidence.interventions:
         graph.parents[variable], graph.tables[variable] = (), None
-    for event in constraints:
-        scope, truths = derive(graph, event)
-        graph.add_potential(scope, Ratios(list(map(int, truths))), "event")
+    stated = [is_state(variable, state) for variable, state in evidence.interventions]
+    exact = all(soft.exact for soft in evidence.likelihoods)
+    if not exact:
+        require_near(evidence.likelihoods)
+    situation = assume(Situation(graph, {}, exact), And((*stated, *evidence.events)))
     for soft in evidence.likelihoods:
-        graph.add_potential((soft.variable,), Ratios.of(soft.weights), "likelihood")
-    return Situation(graph, observed, all(soft.exact for soft in evidence.likelihoods))
+        situation.graph.add_potential((soft.variable,), Ratios.of(soft.weights), "likelihood")
+    return situation
+
+
+def assume(situation: Situation, event: Event) -> Situation:
+    """A new situation in which the event holds too. Plain states are observed; the rest become factors."""
+    graph, observed = situation.graph, dict(situation.observed)
+    constraints = []
+    for part in conjuncts(event):
+        if isinstance(part, InStates) and len(part.states) == 1:
+            (state,) = part.states
+            if observed.setdefault(part.variable, state) == state:
+                continue
+        constraints.append(part)
+    if constraints:
+        graph = graph.copy()
+    for part in constraints:
+        scope, truths = derive(graph, part)
+        graph.add_potential(scope, Ratios(list(map(int, truths))), "event")
+    return Situation(graph, observed, situation.exact, situation.fractions)

@@ -43,10 +43,10 @@ def most_probable(situation: Situation, targets: Sequence[int], options: Options
         if weight > top * (1 + slack):
             top, found = weight, []
         if weight and weight >= top * (1 - slack) and len(found) <= most:
-            found += _walk_back(plan, kernel, tables, {**observed, **fixed}, most + 1)
+            found += _walk_back(plan, kernel, tables, fixed, most + 1)
     if not top:
         raise ZeroWeight
-    assignments = sorted(tuple(states.get(variable, 0) for variable in targets) for states in found)
+    assignments = sorted(tuple(states.get(v, observed.get(v, 0)) for v in targets) for states in found)
     return Maximum(assignments[:most], len(assignments) > most, top, situation.exact and kernel is ExactTable)
 
 
@@ -74,7 +74,7 @@ def _walk_back(
             if context not in choices:
                 parts = [tables[table].restrict(states) for table in inputs]
                 own = kernel.contract(parts, picked, plan.cells(picked), False)
-                choices[context] = [dict(zip(own.scope, best, strict=True)) for best in own.best()[:most]]
+                choices[context] = [dict(zip(own.scope, best, strict=True)) for best in own.best(most)]
             first, *others = choices[context]
             found += [states | other for other in others[: most - len(found)]]
             states.update(first)

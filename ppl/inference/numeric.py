@@ -27,7 +27,7 @@ def posterior(
     try:
         table = engine.posterior(_situation(network, observed), (variable,), options).table
     except engine.ZeroWeight:
-        raise impossible_evidence(network, Evidence.of(observed)) from None
+        raise impossible_evidence(network, Evidence.of(observed), options) from None
     if variable in observed:
         return [float(state == observed[variable]) for state in range(network.sizes[variable])]
     return table.shares()
@@ -47,14 +47,14 @@ def marginals(
     try:
         tables = all_marginals(_situation(network, observed), wanted, options)[0]
     except engine.ZeroWeight:
-        raise impossible_evidence(network, Evidence.of(observed)) from None
+        raise impossible_evidence(network, Evidence.of(observed), options) from None
     return {variable: table.shares() for variable, table in tables.items()}
 
 
 def log10_weight(network: Network, observed: dict[int, int], options: Options = DEFAULT) -> float:
     weight = engine.weight(_situation(network, observed), options)[0]
     if not weight:
-        raise impossible_evidence(network, Evidence.of(observed))
+        raise impossible_evidence(network, Evidence.of(observed), options)
     return log10(weight)
 
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ppl.diagnostics import LimitError
 from ppl.inference.batches import Batches, Columns, States, kinds_of
 from ppl.inference.contraction import Array, align
 from ppl.inference.execute import CELL_BYTES, STEP_OVERHEAD, execute, peak_cells
-from ppl.inference.factor_graph import FactorGraph, Leaf
+from ppl.inference.factor_graph import FactorGraph, Leaf, check_table_size
 from ppl.inference.floats import FloatTable
 from ppl.inference.kernels import float_kernel
 from ppl.inference.lowering import factor_graph
@@ -43,9 +44,16 @@ def predict(
     graph = factor_graph(network)
     float_kernel(graph)
     logs = np.empty((rows, graph.sizes[variable]))
-    for group in _groups(columns, rows):
+    groups = list(_groups(columns, rows, _LARGE_GROUP))
+    for group in groups:
         own = {other: np.asarray(states, dtype=np.intp)[group] for other, states in columns.items()}
-        logs[group] = _log_posterior(graph, variable, own, len(group), options)
+        try:
+            logs[group] = _log_posterior(graph, variable, own, len(group), options)
+        except LimitError:
+            # A mixed group needs every column that any of its rows fills, so its rows may be easy apart.
+            if len(apart := list(_groups(own, len(group), 1))) == 1:
+                raise
+            groups += [group[part] for part in apart]
     if likelihoods is not None:
         logs += likelihoods / np.log(2)
     with np.errstate(invalid="ignore"):
@@ -54,17 +62,17 @@ def predict(
     return posteriors
 
 
-def _groups(columns: Columns, rows: int) -> Iterator[States]:
-    """Rows with the same cells empty. Rare patterns go together, as one mixed group."""
+def _groups(columns: Columns, rows: int, least: int) -> Iterator[States]:
+    """Rows with the same cells empty. Patterns of fewer than `least` rows form one mixed group."""
     gaps = [empty for states in columns.values() if (empty := np.asarray(states) < 0).any()]
     if not gaps:
         yield from [np.arange(rows)] * bool(rows)
         return
     pattern = kinds_of([gap.astype(np.intp) for gap in gaps], rows).of_row
     counts = np.bincount(pattern)
-    for common in np.flatnonzero(counts >= _LARGE_GROUP):
+    for common in np.flatnonzero(counts >= least):
         yield np.flatnonzero(pattern == common)
-    if len(rest := np.flatnonzero(counts[pattern] < _LARGE_GROUP)):
+    if len(rest := np.flatnonzero(counts[pattern] < least)):
         yield rest
 
 
@@ -77,6 +85,7 @@ def _log_posterior(graph: FactorGraph, variable: int, columns: Columns, rows: in
     # A column with gaps is soft evidence: a child whose last state, "empty", tells nothing.
     for parent, states in partial.items():
         size = graph.sizes[parent]
+        check_table_size(size * (size + 1))
         seen = graph.add_variable(Variable("seen", ("",) * (size + 1)))
         cells = [int(shown in (state, size)) for state in range(size) for shown in range(size + 1)]
         graph.set_table(seen, (parent,), Ratios(cells))

@@ -38,10 +38,11 @@ def run(
         outputs = [tables[output] for output in plan.outputs]
         if not fixed:
             return outputs
-        parts = [placed(table, layout, fixed) for table, layout in zip(outputs, layouts, strict=True)]
-        totals = [
-            [a + b for a, b in zip(*pair, strict=True)] for pair in zip(totals, parts, strict=False)
-        ] or parts
+        totals = totals or [[Fraction(0)] * plan.cells(layout) for layout in layouts]
+        for total, table, layout in zip(totals, outputs, layouts, strict=True):
+            free = {variable: size for variable, size in layout.items() if variable not in fixed}
+            for offset, cell in zip(_offsets(layout, fixed), table.fractions(free), strict=True):
+                total[offset] += cell
     return [ExactTable.of(layout, total) for layout, total in zip(layouts, totals, strict=True)]
 
 
@@ -53,14 +54,19 @@ def placed(
     cells = table.fractions(free, normalise)
     if len(free) == len(sizes):
         return cells
+    full = [Fraction(0)] * math.prod(sizes.values())
+    for offset, cell in zip(_offsets(sizes, fixed), cells, strict=True):
+        full[offset] = cell
+    return full
+
+
+def _offsets(sizes: Mapping[int, int], fixed: Mapping[int, int]) -> list[int]:
+    """The places in a table over `sizes` that agree with `fixed`."""
     offsets = [0]
     for variable, size in sizes.items():
         states = [fixed[variable]] if variable in fixed else range(size)
         offsets = [offset * size + state for offset in offsets for state in states]
-    full = [Fraction(0)] * math.prod(sizes.values())
-    for offset, cell in zip(offsets, cells, strict=True):
-        full[offset] = cell
-    return full
+    return offsets
 
 
 def slices(

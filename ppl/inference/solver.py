@@ -12,18 +12,19 @@ from ppl.i18n import _
 from ppl.inference import engine
 from ppl.inference.decisions import max_utility
 from ppl.inference.engine import ZeroWeight
-from ppl.inference.formulas import as_variable, derive
+from ppl.inference.expectation import expectation
 from ppl.inference.impossible import impossible_evidence
 from ppl.inference.independence import independent
-from ppl.inference.lowering import condition
+from ppl.inference.lowering import assume, condition
 from ppl.inference.marginals import all_marginals
 from ppl.inference.maximise import ROUNDING, most_probable
 from ppl.inference.options import DEFAULT, Options
+from ppl.inference.prune import require_decided
 from ppl.inference.structure import elimination_scopes, parameters
 from ppl.model import questions as q
 from ppl.model.answers import Answer, Query
 from ppl.model.arithmetic import Arithmetic, evaluate
-from ppl.model.events import Event, Evidence, InStates, Term, is_state
+from ppl.model.events import Event, Evidence, InStates, is_state, variables_of
 from ppl.model.graph import active_path, markov_blanket
 from ppl.model.names import listing
 from ppl.model.network import Network
@@ -41,7 +42,7 @@ def solve(network: Network, question: q.Question, options: Options = DEFAULT) ->
     try:
         return _solve(network, question, options)
     except ZeroWeight:
-        raise impossible_evidence(network, getattr(question, "evidence", Evidence())) from None
+        raise impossible_evidence(network, getattr(question, "evidence", Evidence()), options) from None
 
 
 def _solve(network: Network, question: q.Question, options: Options) -> Answer:
@@ -52,10 +53,9 @@ def _solve(network: Network, question: q.Question, options: Options) -> Answer:
         case q.Probability(event, evidence):
             return _probability(network, event, evidence, options)
         case q.Score(event, evidence):
-            engine.require_possible(condition(network, evidence), (), options)
-            return _ratio(network, evidence.given(event), Evidence((), evidence.interventions), options)
+            return _score(network, event, evidence, options)
         case q.Expectation(term, evidence):
-            return _expectation(network, term, evidence, options)
+            return Answer("number", *expectation(network, term, evidence, options))
         case q.Marginals(evidence):
             return _marginals(network, evidence, options)
         case q.MostProbable(variables, evidence):
@@ -93,7 +93,8 @@ def _solve(network: Network, question: q.Question, options: Options) -> Answer:
             informed, first_exact = max_utility(network, evidence, options, variables)
             blind, exact = max_utility(network, evidence, options)
             exact = exact and first_exact
-            return Answer("number", Fraction(0) if _same(informed, blind, exact) else informed - blind, exact)
+            worthless = informed < blind or _same(informed, blind, exact)  # less only by rounding
+            return Answer("number", Fraction(0) if worthless else informed - blind, exact)
         case q.Calculation(formula):
             return _calculation(network, formula, options)
 
@@ -115,36 +116,29 @@ def _nested(variables: Sequence[Variable], cells: list[Any]) -> dict[str, Any]:
 
 
 def _probability(network: Network, event: Event, evidence: Evidence, options: Options) -> Answer:
-    if not isinstance(event, InStates):
-        result = _ratio(network, evidence.given(event), evidence, options)
-        return result._replace(value=min(result.value, Fraction(1)))
-    cells, exact = engine.distribution(condition(network, evidence), (event.variable,), options)
-    return Answer(
-        "number", min(sum((cells[state] for state in event.states), Fraction(0)), Fraction(1)), exact
-    )
+    situation = condition(network, evidence)
+    if isinstance(event, InStates):
+        cells, exact = engine.distribution(situation, (event.variable,), options)
+        value = sum((cells[state] for state in event.states), Fraction(0))
+    else:
+        value, exact = engine.probability(situation, event, options)
+    return Answer("number", min(value, Fraction(1)), exact)
 
 
-def _ratio(network: Network, part: Evidence, whole: Evidence, options: Options) -> Answer:
-    below, below_exact = engine.weight(condition(network, whole), options)
-    if not below:
-        raise ZeroWeight
-    above, exact = engine.weight(condition(network, part), options)
-    return Answer("number", above / below, exact and below_exact)
+def _score(network: Network, event: Event, evidence: Evidence, options: Options) -> Answer:
+    situation = condition(network, evidence)
+    require_decided(situation.graph, variables_of(event), situation.observed)
+    engine.require_possible(situation, (), options)
+    part, exact = engine.weight(assume(situation, event), options)
+    total, total_exact = _total_weight(network, evidence, options)
+    return Answer("number", part / total, exact and total_exact)
 
 
-def _expectation(network: Network, term: Term, evidence: Evidence, options: Options) -> Answer:
-    """A sum's expectation is the sum of its parts', so a long sum needs no chain."""
-    parts = [(1, term)]
-    if isinstance(term, Arithmetic) and all(sign in "+-" for sign, _part in term.rest):
-        parts = [(1, term.first)] + [(1 if sign == "+" else -1, part) for sign, part in term.rest]
-    situation = condition(network, evidence, private=True)
-    helpers = [as_variable(situation.graph, derive(situation.graph, part)) for _sign, part in parts]
-    tables, exact = all_marginals(situation, [helper.scope[0] for helper in helpers], options)
-    total = Fraction(0)
-    for (sign, _part), ((helper,), values) in zip(parts, helpers, strict=True):
-        chances = tables[helper].fractions({helper: len(values)}, normalise=True)
-        total += sign * sum(value * chance for value, chance in zip(values, chances, strict=True))
-    return Answer("number", total, exact)
+def _total_weight(network: Network, evidence: Evidence, options: Options) -> tuple[Fraction, bool]:
+    """Of all that can happen after what was done and decided. It is 1, but for undirected factors."""
+    decided = {v: state for v, state in evidence.observed().items() if v in network.decisions}
+    done = Evidence.of(decided)._replace(interventions=evidence.interventions)
+    return engine.weight(condition(network, done), options)
 
 
 def _unobserved(network: Network, evidence: Evidence) -> list[int]:
@@ -166,7 +160,7 @@ def _most_probable(
 ) -> Answer:
     targets = _unobserved(network, evidence) if variables is None else variables
     best = most_probable(condition(network, evidence), targets, options)
-    total, exact = engine.weight(condition(network, Evidence((), evidence.interventions)), options)
+    total, exact = _total_weight(network, evidence, options)
     named = [network.variables[variable] for variable in targets]
     first, *ties = (
         {v.name: v.states[s] for v, s in zip(named, row, strict=True)} for row in best.assignments
@@ -200,7 +194,11 @@ def _sample_weight(network: Network, sample: dict[int, int], evidence: Evidence,
 
 
 def _utilities(network: Network, decision: int, evidence: Evidence, options: Options) -> Answer:
-    actions = network.variables[decision].states
+    name, actions = network.variables[decision]
+    if decision in evidence.observed():
+        message = _("the evidence already fixes {name}, so there is nothing to choose").format(name=name)
+        advice = _("take it out of the evidence, or put this question above the observe that fixes it")
+        raise QueryError(Diagnostic("already-decided", message, help=advice))
     each = [solve(network, q.ExpectedUtility(decision, a, evidence), options) for a in range(len(actions))]
     value = {action: own.value for action, own in zip(actions, each, strict=True)}
     return Answer("utilities", value, all(own.exact for own in each))

@@ -2,14 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
 from ppl.diagnostics import Diagnostic, QueryError
 from ppl.i18n import _
 from ppl.model.events import Likelihood
-from ppl.numerals import format_exact
+from ppl.numerals import format_exact, log10
 
 _FARTHEST = 100_000  # in log density: some 450 standard deviations
 
@@ -23,10 +23,26 @@ class Gaussian(NamedTuple):
     def likelihood(self, value: Fraction) -> Likelihood:
         exponents = [(value - m) ** 2 / (2 * v) for m, v in zip(self.means, self.variances, strict=True)]
         if min(exponents) > _FARTHEST:
-            message = _("this value of {name} is far from all the data").format(name=self.name)
-            raise QueryError(Diagnostic("far-value", message, help=_("check its unit and decimal mark")))
+            raise _far_value(self.name)
         weights = tuple(map(_density, exponents, self.variances))
         return Likelihood(self.parent, weights, exact=False, feature=(self.name, format_exact(value)))
+
+
+def require_near(likelihoods: Iterable[Likelihood]) -> None:
+    """A density stops falling at twice `_FARTHEST`, which is harmless while some class is much nearer."""
+    densities: dict[int, list[Likelihood]] = {}
+    for soft in likelihoods:
+        if not soft.exact:
+            densities.setdefault(soft.variable, []).append(soft)
+    for own in densities.values():
+        nearest = max(sum(map(log10, of_class)) for of_class in zip(*(s.weights for s in own), strict=True))
+        if nearest * math.log(10) < -1.5 * _FARTHEST:
+            raise _far_value(", ".join(soft.feature[0] for soft in own if soft.feature))
+
+
+def _far_value(name: str) -> QueryError:
+    message = _("this value of {name} is far from all the data").format(name=name)
+    return QueryError(Diagnostic("far-value", message, help=_("check its unit and decimal mark")))
 
 
 def _density(exponent: Fraction, variance: Fraction) -> Fraction:

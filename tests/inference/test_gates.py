@@ -51,3 +51,16 @@ def test_a_long_sum_is_binomial():
 def test_a_long_disjunction():
     anyone = " or ".join(f"C[{i}]" for i in range(1, 301))
     assert ppl.parse(coins(300)).query(f"P(C[1] | {anyone})").exact == str(Fraction(2**299, 2**300 - 1))
+
+
+def test_the_mean_of_a_term_with_very_many_values():
+    model = ppl.parse("var X <1..5000>; var A, B <1..100>; prior X uniform; prior A uniform; prior B uniform")
+    assert model.query("E(X)").exact == "5001/2"
+    assert model.query("E(1 - A * B)").exact == str(1 - Fraction(101, 2) ** 2)
+
+
+def test_a_mean_divides_by_zero_only_if_that_can_happen():
+    model = ppl.parse("var N <0..2>; prior N uniform")
+    assert model.query("E(1 / N | N != 0)").exact == "3/4"
+    with pytest.raises(ppl.QueryError, match="divides by zero"):
+        model.query("E(1 / N)")

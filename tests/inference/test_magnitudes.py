@@ -7,7 +7,8 @@ import tracemalloc
 import pytest
 
 import ppl
-from ppl.inference import Options, answer, slicing
+from ppl import limits
+from ppl.inference import Options, answer, impossible, slicing
 
 LEAD_CHANGES = """
 var H, E[1..1200]
@@ -127,3 +128,68 @@ def test_long_work_reports_progress(program, monkeypatch):
     made, shares = program(clique(21)), []
     answer(made.network, made.query("X[1]"), Options(progress=shares.append))
     assert len(shares) > 10 and shares == sorted(shares) and shares[-1] == 1
+
+
+def test_a_row_of_one_table_that_lies_wholly_below_floats(engine):
+    text = "var A, B; factor A, B { T, T: 1e-400; F, T: 3e-400; else: 1 }"
+    assert engine.ask(text, "P(A | B)").value == engine.same(0.25)
+    assert ppl.parse(text).posterior("A", {"B": "T"})["T"] == pytest.approx(0.25)
+
+
+def test_weights_whose_sum_overflows(tmp_path):
+    (path := tmp_path / "large.uai").write_text("MARKOV 1 2 1 1 0 2 0.5e308 1.5e308")
+    assert ppl.load(path).posterior("0") == pytest.approx({"0": 0.25, "1": 0.75})
+
+
+def test_features_that_each_rule_out_a_class_are_not_called_a_tie():
+    model = ppl.parse(
+        "data d {\n X, Y, K\n -1, -1, a\n 1, 1, a\n 1999, 999, b\n 2001, 1001, b\n}\n"
+        "naive_bayes K from d gaussian X, Y"
+    )
+    assert model.query("P(K=a | X=0, Y=0)").value == 1
+    with pytest.raises(ppl.QueryError, match="X, Y is far from all the data"):
+        model.query("K | X=0, Y=1000")
+
+
+def test_an_event_apart_from_evidence_too_dense_to_sum(findings):
+    assert findings.query("P(Alone or not Alone | S[1..400] = T)").exact == "1"
+
+
+def test_rows_that_are_too_dense_together_and_easy_apart(findings):
+    columns = {f"S[{i}]": ["T" if row == i else None for row in range(1, 401)] for i in range(1, 401)}
+    expected = [2 / 3 if "R[1]" in findings.parents[name] else 0.5 for name in columns]
+    assert findings.predict("R[1]", columns)[:, 0] == pytest.approx(expected)
+
+
+def peak_of(work):
+    tracemalloc.start()
+    try:
+        return work(), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_column_with_gaps_and_many_states():
+    model = ppl.parse("var K; var Code <1..4000>; prior K 0.3; cpt Code | K { *: uniform }")
+    found, peak = peak_of(lambda: model.predict("K", {"Code": ["7", None]}))
+    assert found[:, 0] == pytest.approx([0.3, 0.3]) and peak < 2**24
+
+
+def test_a_million_ties_are_never_all_listed():
+    model = ppl.parse("var X[1..20]; for i in 1..20 { prior X[i] 0.5 }")
+    found, peak = peak_of(lambda: model.query("mpe() using enumeration"))
+    assert len(found.ties) == limits.TIES and peak < 2**26
+
+
+def test_ties_do_not_each_copy_the_evidence():
+    model = ppl.parse("var X[1..1011]; for i in 1..1011 { prior X[i] 0.5 }")
+    found, peak = peak_of(lambda: model.query("map(X[1..12] | X[12..1011] = F)"))
+    assert {tie["X[12]"] for tie in found.ties} == {"F"} and peak < 2**24
+
+
+def test_naming_impossible_evidence_keeps_the_budget(monkeypatch):
+    budgets = []
+    monkeypatch.setattr(impossible, "require_possible", lambda *given: budgets.append(given[-1].max_memory))
+    with pytest.raises(ppl.ImpossibleEvidence):
+        ppl.parse("var A; prior A 0", max_memory=2**18).query("A | A")
+    assert set(budgets) == {2**18}
