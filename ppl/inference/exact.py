@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
-from itertools import islice, product
+from itertools import product
 from operator import mul
 
 from ppl.inference.factor_graph import Leaf
@@ -84,8 +84,8 @@ class ExactTable:
         total = sum(self.cells)
         return [cell / total for cell in self.cells]
 
-    def best(self, most: int) -> list[tuple[int, ...]]:
-        """Up to `most` assignments of the scope that hold the largest cell."""
+    def best(self) -> list[tuple[int, ...]]:
+        """The assignments of the scope that hold the largest cell."""
         top = max(self.cells)
         rows = product(*map(range, self.shape))
-        return list(islice((row for row, cell in zip(rows, self.cells, strict=True) if cell == top), most))
+        return [row for row, cell in zip(rows, self.cells, strict=True) if cell == top]

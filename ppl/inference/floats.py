@@ -137,13 +137,10 @@ class FloatTable:
         total = sum(cells)
         return [cell / total for cell in cells]
 
-    def best(self, most: int) -> list[tuple[int, ...]]:
+    def best(self) -> list[tuple[int, ...]]:
         top = self.array.max()
         close = top - TIE * max(1, abs(top) / 100) if self.spread == _LOGS else top * (1 - TIE)
-        if not self.scope:
-            return [()]
-        places = np.unravel_index(np.flatnonzero(self.array >= close)[:most], self.array.shape)
-        return list(zip(*[axis.tolist() for axis in places], strict=True))
+        return list(map(tuple, np.argwhere(self.array >= close).tolist()))
 
 
 def _power_of_two(power: float) -> Fraction:

@@ -74,7 +74,7 @@ def _walk_back(
             if context not in choices:
                 parts = [tables[table].restrict(states) for table in inputs]
                 own = kernel.contract(parts, picked, plan.cells(picked), False)
-                choices[context] = [dict(zip(own.scope, best, strict=True)) for best in own.best(most)]
+                choices[context] = [dict(zip(own.scope, best, strict=True)) for best in own.best()[:most]]
             first, *others = choices[context]
             found += [states | other for other in others[: most - len(found)]]
             states.update(first)

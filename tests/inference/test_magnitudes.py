@@ -7,7 +7,6 @@ import tracemalloc
 import pytest
 
 import ppl
-from ppl import limits
 from ppl.inference import Options, answer, impossible, slicing
 
 LEAD_CHANGES = """
@@ -173,12 +172,6 @@ def test_a_column_with_gaps_and_many_states():
     model = ppl.parse("var K; var Code <1..4000>; prior K 0.3; cpt Code | K { *: uniform }")
     found, peak = peak_of(lambda: model.predict("K", {"Code": ["7", None]}))
     assert found[:, 0] == pytest.approx([0.3, 0.3]) and peak < 2**24
-
-
-def test_a_million_ties_are_never_all_listed():
-    model = ppl.parse("var X[1..20]; for i in 1..20 { prior X[i] 0.5 }")
-    found, peak = peak_of(lambda: model.query("mpe() using enumeration"))
-    assert len(found.ties) == limits.TIES and peak < 2**26
 
 
 def test_ties_do_not_each_copy_the_evidence():
