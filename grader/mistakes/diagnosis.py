@@ -166,7 +166,11 @@ def weaknesses(key: Key) -> list[Weakness]:
         if mistake.id not in found and would_pass(mistake.values):
             value = mistake.values[places[0]]
             message = _("the mistake {id} ({title}) gives {value}, which would pass this question")
-            text = message.format(id=mistake.id, title=title(mistake.id).lower(), value=format_number(value))
+            text = message.format(
+                id=mistake.id,
+                title=title(mistake.id).lower(),
+                value=format_number(_three_digits(value).value),
+            )
             found[mistake.id] = Weakness(mistake.id, value, text)
     return list(found.values())
 
