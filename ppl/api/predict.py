@@ -58,7 +58,7 @@ def predict(
     columns = _columns(names, table)
     rows = len(next(iter(columns.values())))
     columns.pop(network.variables[variable].name, None)  # the labels that a test set comes with
-    states: dict[int, NDArray[np.intp]] = {}
+    states: dict[int, NDArray[Any]] = {}
     logs: dict[int, Floats] = {}  # by class variable
     for name, cells in columns.items():
         if name in names.known:
@@ -111,7 +111,7 @@ def _listed(cells: Any) -> Any:
     return cells.tolist() if hasattr(cells, "tolist") else cells
 
 
-def _encode(cells: Any, codes: Mapping[str, int], variable: Variable, row_name: RowName) -> NDArray[np.intp]:
+def _encode(cells: Any, codes: Mapping[str, int], variable: Variable, row_name: RowName) -> NDArray[Any]:
     if hasattr(cells, "categories"):
         try:
             states = [state_of(category, variable) for category in cells.categories.tolist()]
@@ -123,13 +123,13 @@ def _encode(cells: Any, codes: Mapping[str, int], variable: Variable, row_name: 
     if len(cells) > 1 and len(codes) <= 128:
         try:
             # Twice as quick as `map`: the lookups and the packing each stay inside C.
-            return np.frombuffer(bytearray(itemgetter(*cells)({**_GAPS, **codes})), np.int8).astype(np.intp)
+            return np.frombuffer(bytearray(itemgetter(*cells)({**_GAPS, **codes})), np.int8)
         except (KeyError, TypeError):
             pass
     return np.array(_read_cells(cells, lambda cell: state_of(cell, variable), row_name), np.intp)
 
 
-def _warn_of_lost_states(name: str, codes: Mapping[str, int], column: NDArray[np.intp]) -> None:
+def _warn_of_lost_states(name: str, codes: Mapping[str, int], column: NDArray[Any]) -> None:
     for state in _LOST_TO_PANDAS.intersection(codes):
         if EMPTY in column and codes[state] not in column:
             message = _(

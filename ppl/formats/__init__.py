@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ppl.collector import young_garbage_only
-from ppl.diagnostics import Diagnostic, FileError, Source
+from ppl.diagnostics import Diagnostic, FileError, ModelError, Source, Span
 from ppl.files import read_source, write_file
 from ppl.i18n import _
 from ppl.model.factor import Factor
@@ -99,10 +99,23 @@ def refuse_unread(path: Path) -> None:
 
 def parse_network(source: Source, kind: str, order: TableOrder | None = None) -> Loaded:
     """Read text in the format `kind`, one of the values of `SUFFIXES`. No file is opened."""
+    _refuse_vanishing_numbers(source)
     reader = import_module(f"{__name__}.{kind}").read
     with young_garbage_only():
         loaded: Loaded = reader(source, order) if kind in ("uai", "xdsl") else reader(source)
     return loaded
+
+
+def _refuse_vanishing_numbers(source: Source) -> None:
+    """The readers work in floats, which would take 1e-400 for 0."""
+    for power in re.finditer(r"-(?<=[0-9.][eE]-)0*[1-9][0-9]{2,}", source.text):
+        before = source.text[max(power.start() - 40, 0) : power.start()]
+        if (digits := re.search(r"[0-9]*\.?[0-9]*[eE]$", before)) and re.search("[1-9]", digits[0]):
+            span = Span(source, power.start() - len(digits[0]), power.end())
+            if not float(span.text):
+                message = _("this number is too small to be read from a network file")
+                advice = _("write 0, or state the model as .ppl text, which holds it exactly")
+                raise ModelError(Diagnostic("number-too-small", message, span, advice))
 
 
 def write_network(

@@ -24,6 +24,7 @@ from ppl.model.network import Network
 from ppl.model.variable import Variable
 
 _LARGE_GROUP = 100  # rows that repay a plan of their own
+_BLOCK = 2**15  # rows whose columns are copied at one time
 _MOST_ROWS = 4096
 _CACHE_CELLS = 2**21
 _SHARING = 15_000  # multiplications in a step, from which it pays to look for rows that agree
@@ -44,9 +45,15 @@ def predict(
     graph = factor_graph(network)
     float_kernel(graph)
     logs = np.empty((rows, graph.sizes[variable]))
-    groups = list(_groups(columns, rows, _LARGE_GROUP))
+    groups = [
+        group[start : start + _BLOCK]
+        for group in _groups(columns, rows, _LARGE_GROUP)
+        for start in range(0, len(group), _BLOCK)
+    ]
     for group in groups:
-        own = {other: np.asarray(states, dtype=np.intp)[group] for other, states in columns.items()}
+        own = {
+            other: np.asarray(states)[group].astype(np.intp, copy=False) for other, states in columns.items()
+        }
         try:
             logs[group] = _log_posterior(graph, variable, own, len(group), options)
         except LimitError:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import ppl
 from ppl.diagnostics import Error
 from ppl.formats import format_of, read_network
 from ppl.model.network import NoisyOr
@@ -330,3 +331,12 @@ def test_floods_are_refused_before_they_are_read(monkeypatch):
     assert refusal("xmlbif", "<BIF>" + "<a/>" * 40).code == "too-large"
     assert refusal("net", NET + "not even NET").code == "too-many-variables"
     assert refusal("net", NET.replace("b2", "b2 b3 b4 b5 b6")).code == "too-many-states"
+
+
+def test_a_number_below_all_floats_is_not_read_as_zero(tmp_path):
+    path = tmp_path / "tiny.uai"
+    path.write_text("MARKOV 1 2 1 1 0 2 3e-300 0e-400")
+    assert ppl.load(path).log10_weight() == pytest.approx(-299.52288)
+    path.write_text("MARKOV 1 2 1 1 0 2 3e-300 1.5E-400")
+    with pytest.raises(ppl.ModelError, match="too small"):
+        ppl.load(path)

@@ -157,6 +157,7 @@ def test_one_model_answers_many_float_queries():
 def test_rows_with_empty_cells(program, monkeypatch, group, memory, sharing):
     monkeypatch.setattr(rows, "_LARGE_GROUP", group)
     monkeypatch.setattr(rows, "_SHARING", sharing)
+    monkeypatch.setattr(rows, "_BLOCK", 5)
     for case in mixed(11):
         network = program(case.text()).network
         target, asked = case.rng.choice(case.names), case.some(0, 4)

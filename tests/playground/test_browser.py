@@ -86,7 +86,7 @@ def test_the_keyboard_alone_sets_evidence_and_asks_for_the_working(page):
     expect(state(page, "Alarm = T:")).to_be_focused()
     for key in ["ArrowLeft", "ArrowLeft", "Enter"]:
         page.keyboard.press(key)
-    expect(page.locator("#target h3")).to_contain_text("Musuh | Alarm=T")
+    expect(page.locator("#target h3").first).to_contain_text("Musuh | Alarm=T")
     expect(page.locator("#target .working")).to_contain_text("0.0095")
 
 
