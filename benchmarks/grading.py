@@ -10,6 +10,7 @@ import csv
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -67,6 +68,40 @@ MODEL = (
     "P(Rain) = 0.3; P(Late | Rain) = 0.6; P(Late | not Rain) = 0.1; "
     "P(Miss | Late) = 0.5; P(Miss | not Late) = {}"
 )
+WORKED_ASSIGNMENT = """
+problem radar {
+  P(Enemy) = 0.01; P(Alarm | Enemy) = 0.95; P(Alarm | not Enemy) = 0.03
+  question 1a { ask P(Alarm) }
+  question 1b { ask P(Enemy | Alarm) }
+  question 1c { ask P(Enemy | not Alarm) }
+}
+problem signal {
+  var Source <Military, Civil, Noise>; var Coded
+  prior Source <0.1, 0.7, 0.2>
+  cpt Coded | Source { Military: 0.9; Civil: 0.1; Noise: 0.03 }
+  question 2 { ask Source | Coded }
+}
+"""
+WORKED = """NIM: {id}
+1. a) {given}: P(E) = 0.01; P(A|E) = 0.95; P(A|¬E) = 0.03
+P(A) = 0.95 × 0.01 + 0.03 × 0.99
+     = 0.0095 + {0}
+     = {1}
+b) P(E|A) = P(A|E) P(E) / P(A)
+   = 0.0095 / {1} = {2}
+{so} {2}.
+c) P(¬A) = 1 - {1} = {3}
+P(E|¬A) = 0.05 × 0.01 / {3} = {4}
+2. Military: 0.1 × 0.9 = 0.09
+Civil: 0.7 × 0.1 = 0.07
+Noise: 0.2 × 0.03 = 0.006
+Total = 0.09 + 0.07 + 0.006 = 0.166
+P(Source | Coded) = <{5}; {6}; {7}>
+"""
+WORDS = [
+    {"given": "Given", "so": "So the chance of an enemy rises from 1% to"},
+    {"given": "Diketahui", "so": "Jadi peluangnya naik dari 1% menjadi"},
+]
 
 
 def right_answers(p, h, f, m, e, b, j):
@@ -133,6 +168,28 @@ def own_numbers(folder, count, rng):
     return "answers.csv", write_sheet(folder / "answers.csv", values, rng)
 
 
+def with_working(folder, count, rng):
+    """A file for each student, with four answers worked out in full. One student in three makes a slip."""
+    (folder / "a.ppl").write_text(WORKED_ASSIGNMENT)
+    (folder / "files").mkdir()
+    perfect = set()
+    for id in ids(count):
+        if right := rng.random() < 2 / 3:
+            perfect.add(id)
+        miss = 0.99 * 0.03 if right else rng.uniform(0.1, 0.4)
+        alarm, scores = 0.0095 + miss, [0.09, 0.07, 0.006]
+        numbers = [miss, alarm, 0.0095 / alarm, 1 - alarm, 0.0005 / (1 - alarm), *(s / 0.166 for s in scores)]
+        text = WORKED.format(
+            *(f"{number:.{rng.randint(4, 8)}g}" for number in numbers), id=id, **rng.choice(WORDS)
+        )
+        # Few answers are to be the same, so that none is marked from memory.
+        text = re.sub(" ([=×+/]) ", lambda sign: rng.choice([sign[0], sign[1], f"{sign[1]} "]), text)
+        if rng.random() < 0.5:
+            text = re.sub(r"(?<=\d)\.(?=\d)", ",", text)
+        (folder / "files" / f"{id}.txt").write_text(text, encoding="utf-8")
+    return "files", perfect
+
+
 def models(folder, count, rng):
     (folder / "a.ppl").write_text(MODEL.format(0.2) + "\nquestion q1 { ask model }")
     (folder / "models").mkdir()
@@ -185,6 +242,7 @@ def measure(name, make, count, options, goal=None):
 def main():
     cases = {
         "sheet": (same_numbers, 10_000, [], 5),
+        "worked": (with_working, 1_000, [], 5),
         "feedback": (same_numbers, 1_000, ["--out", "out"], 10),
         "variants": (own_numbers, 1_000, [], 10),
         "models": (models, 300, [], 10),

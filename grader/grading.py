@@ -136,7 +136,15 @@ def _identified(submission: Submission, id: str, name: str) -> Submission:
 def _unmarked(paper: Paper, submission: Submission) -> tuple[Mark, ...]:
     given = {label: "\n".join(answer.texts) for label, answer in submission.answers.items()}
     return tuple(
-        Mark(key.label, "review", Fraction(0), key.points, given.get(key.label, ""), note=submission.doubt)
+        Mark(
+            key.label,
+            "review",
+            Fraction(0),
+            key.points,
+            given.get(key.label, ""),
+            note=submission.doubt,
+            caution=submission.doubt,
+        )
         for key in paper.keys
     )
 

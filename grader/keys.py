@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from ppl.diagnostics import Span
 from ppl.model.answers import Answer, Query
 from ppl.model.network import Network
+
+SLIP = "slip"  # among the credits: right method, wrong arithmetic
 
 
 class Tolerance(NamedTuple):
@@ -31,6 +34,15 @@ class Choice(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class FollowRule:
+    """`follow`: how an answer is worked out from earlier ones."""
+
+    labels: tuple[str, ...]
+    value: Callable[[Mapping[str, Fraction]], Fraction]  # from a number for each of the labels
+    uses_model: bool  # it needs a number beyond those answers and 1
+
+
+@dataclass(frozen=True, eq=False)
 class Key:
     """Students whose numbers are the same share one Key, so whatever is derived from it can be cached."""
 
@@ -47,8 +59,11 @@ class Key:
     right_choice: int | None = None
     model: Literal["joint", "structure"] | None = None  # `ask model`, `ask model structure`
     own_mistakes: tuple[OwnMistake, ...] = ()
-    # `follow`: from the student's earlier numbers by label, what else is right; None if one is missing.
-    follow: Callable[[Mapping[str, Fraction]], Fraction | None] | None = None
+    follow: FollowRule | None = None
+    credits: Mapping[str, Fraction] = field(default_factory=dict)  # shares of the points, by mistake or SLIP
+    section: str = ""  # the title of the one that it stands in
+    story: str = ""  # the text of its problem
+    language: str = "en"
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,3 +85,13 @@ class Paper(NamedTuple):
     @property
     def keys(self) -> list[Key]:
         return sorted((key for problem in self.problems for key in problem.keys), key=lambda key: key.number)
+
+    @property
+    def runs(self) -> list[tuple[str, Problem, list[Key]]]:
+        """The questions as they are printed: each run of one problem, and the section that starts with it."""
+        owners = {key: problem for problem in self.problems for key in problem.keys}
+        runs, above = [], ""
+        for (section, problem), keys in groupby(self.keys, lambda key: (key.section, owners[key])):
+            runs.append((section if section != above else "", problem, list(keys)))
+            above = section
+        return runs

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from grader.keys import Paper
 from ppl.diagnostics import Diagnostic, Source
+from ppl.model.answers import Printed
 from ppl.model.factor import Ratios
 
 Status = Literal["correct", "partial", "wrong", "blank", "review"]
@@ -18,6 +20,9 @@ class Given(NamedTuple):
 
     texts: tuple[str, ...] = ()  # more than one if the label came more than once
     doubt: str = ""  # why it can't be marked, such as a cell that became a date
+    rivals: tuple[tuple[str, ...], ...] = ()  # the texts by other readings of the document that are as good
+    unread: str = ""  # why there may be more to it, such as a picture: only a right answer is then marked
+    decimal: str = ""  # the decimal mark of its numbers, where the file itself settles that
 
 
 class Submission(NamedTuple):
@@ -30,7 +35,17 @@ class Submission(NamedTuple):
     doubt: str = ""  # why none of it can be marked: every question is `review`
     unread: str = ""  # a part that could not be read: questions with no answer are `review`, not `blank`
     notes: tuple[str, ...] = ()  # for the lecturer
+    unlabelled: frozenset[str] = frozenset()  # the questions whose labels its documents don't have
     from_platform: bool = False  # `id` is Moodle's or Canvas's own number, and `name` is theirs too
+
+
+@dataclass(frozen=True, slots=True)
+class Blame:
+    """The first wrong line of the working."""
+
+    place: int  # among the lines of the answer, from 0
+    line: str
+    correction: str  # what it should have been
 
 
 class Mark(NamedTuple):
@@ -44,6 +59,9 @@ class Mark(NamedTuple):
     value: Fraction | None = None  # the number read, where the answer is one
     private_note: str = ""  # for the lecturer only; it may name a classmate
     overridden: bool = False
+    first_wrong: Blame | None = None
+    caution: str = ""  # what stood in the way of reading it. It never depends on the key
+    entries: tuple[tuple[int, Printed], ...] = ()  # the numbers of a wrong answer, by their place in the key
 
 
 class Student(NamedTuple):

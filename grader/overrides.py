@@ -131,4 +131,6 @@ def _decided(mark: Mark, decision: _Decision | None) -> Mark:
     if points is None:
         return mark._replace(note=f"{mark.note}\n{comment}".strip(), overridden=True)
     status: Status = "correct" if points == mark.max_score else "partial" if points else "wrong"
-    return mark._replace(status=status, score=points, note=comment, mistakes=(), overridden=True)
+    return mark._replace(
+        status=status, score=points, note=comment, mistakes=(), first_wrong=None, overridden=True
+    )

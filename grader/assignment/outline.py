@@ -13,11 +13,11 @@ from ppl.syntax import tree
 Node = TypeVar("Node", bound=tree.Statement)
 
 _OF_ASSIGNMENTS = get_args(tree.AssignmentStatement)
-_SETTINGS = (tree.Language, tree.Tolerance, tree.Text)
-_IN_PROBLEM = (tree.Question, tree.Param, tree.Require, tree.Text, tree.Tolerance)
+_SETTINGS = (tree.Language, tree.Tolerance, tree.Text, tree.Credit)
+_IN_PROBLEM = (tree.Question, tree.Param, tree.Require, tree.Text, tree.Tolerance, tree.Credit)
 _IN_QUESTION = (
     *(tree.Text, tree.Ask, tree.AskModel, tree.Points, tree.Tolerance),
-    *(tree.Choices, tree.Answer, tree.Follow, tree.Mistake),
+    *(tree.Choices, tree.Answer, tree.Follow, tree.Mistake, tree.Credit),
 )
 _UNFIT_LABEL = re.compile(r"^(id|nim|npm|nrp|nama|name)$|^[#\s]|[:=\n]", re.IGNORECASE)
 
@@ -37,6 +37,8 @@ class Task(NamedTuple):
     answer: tree.Answer | None = None
     follow: tree.Follow | None = None
     mistakes: tuple[tree.Mistake, ...] = ()
+    credits: tuple[tree.Credit, ...] = ()
+    section: str = ""
 
 
 class Part(NamedTuple):
@@ -51,6 +53,7 @@ class Part(NamedTuple):
     requires: tuple[tree.Require, ...]
     tolerance: tree.Tolerance | None
     tasks: tuple[Task, ...]
+    credits: tuple[tree.Credit, ...]
 
 
 class Outline(NamedTuple):
@@ -59,13 +62,15 @@ class Outline(NamedTuple):
     tolerance: tree.Tolerance | None
     texts: tuple[tree.Text, ...]
     parts: tuple[Part, ...]  # the top level first
+    credits: tuple[tree.Credit, ...]
+    sections: tuple[tree.Section, ...]
 
 
 def outline_of(statements: Sequence[tree.Statement]) -> Outline:
     errors: list[Diagnostic] = []
     heading = _only(statements, tree.Assignment, errors)
     blocks = _all(statements, tree.Problem)
-    loose = [s for s in statements if not isinstance(s, tree.Assignment | tree.Problem)]
+    loose = [s for s in statements if not isinstance(s, tree.Assignment | tree.Problem | tree.Section)]
     inside = heading.body if heading else ()
     errors += [_misplaced(s) for s in inside if not isinstance(s, _SETTINGS)]
     settings = [s for s in (*inside, *loose) if isinstance(s, _SETTINGS)]
@@ -82,9 +87,10 @@ def outline_of(statements: Sequence[tree.Statement]) -> Outline:
 
     language = _language(_only(settings, tree.Language, errors), errors)
     tolerance = _only(settings, tree.Tolerance, errors)
+    credits, sections = _credits(settings, errors), _all(statements, tree.Section)
     refuse(errors)
     title = heading.title if heading else ""
-    return Outline(title, language, tolerance, _all(settings, tree.Text), (top, *problems))
+    return Outline(title, language, tolerance, _all(settings, tree.Text), (top, *problems), credits, sections)
 
 
 def number_tasks(outline: Outline) -> Outline:
@@ -96,8 +102,9 @@ def number_tasks(outline: Outline) -> Outline:
     )
     numbered: list[list[Task]] = [[] for _part in outline.parts]
     labels = []
-    for number, (_start, index, which) in enumerate(places, 1):
-        task = outline.parts[which].tasks[index]
+    for number, (start, index, which) in enumerate(places, 1):
+        titles = ["", *(section.title for section in outline.sections if section.span.start < start)]
+        task = outline.parts[which].tasks[index]._replace(section=titles[-1])
         numbered[which].append(task := task._replace(number=number, label=task.label or f"q{number}"))
         labels.append(tree.Name(task.label, task.label_span or task.span))
     advice = _("students answer by label, so each needs its own; the nth question is qn unless it has one")
@@ -147,14 +154,32 @@ def _part(
             errors.append(_misplaced(statement))
     for loop in _all(body, tree.For):
         for node in tree.walk(loop):
-            if isinstance(node, tree.Question | tree.Problem | tree.Param | tree.Require | tree.Text):
+            if isinstance(
+                node,
+                tree.Question
+                | tree.Problem
+                | tree.Section
+                | tree.Credit
+                | tree.Param
+                | tree.Require
+                | tree.Text,
+            ):
                 message = _("`{word}` can't stand inside a loop").format(word=_word(node))
                 errors.append(Diagnostic("misplaced", message, node.span))
                 break
     declarations.sort(key=lambda statement: statement.span.start)
     texts, params, requires = _all(body, tree.Text), _all(body, tree.Param), _all(body, tree.Require)
     tolerance = _only(body, tree.Tolerance, errors)
-    return Part(name, title, span, tuple(declarations), texts, params, requires, tolerance, tuple(tasks))
+    credits = _credits(body, errors)
+    return Part(
+        name, title, span, tuple(declarations), texts, params, requires, tolerance, tuple(tasks), credits
+    )
+
+
+def _credits(statements: Sequence[tree.Statement], errors: list[Diagnostic]) -> tuple[tree.Credit, ...]:
+    credits = _all(statements, tree.Credit)
+    errors += repeated((credit.mistake for credit in credits), _("there is already a credit for {name}"))
+    return credits
 
 
 def _task(question: tree.Question, errors: list[Diagnostic]) -> Task:
@@ -173,6 +198,7 @@ def _task(question: tree.Question, errors: list[Diagnostic]) -> Task:
         answer=_only(body, tree.Answer, errors),
         follow=_only(body, tree.Follow, errors),
         mistakes=_all(body, tree.Mistake),
+        credits=_credits(body, errors),
     )
     if ask and task.answer:
         message = _("the answer to `ask` is computed, so it can't also be stated")
@@ -226,7 +252,7 @@ def _twice(statement: tree.Statement) -> Diagnostic:
 
 
 def _misplaced(statement: tree.Statement) -> Diagnostic:
-    if isinstance(statement, tree.Assignment | tree.Problem):
+    if isinstance(statement, tree.Assignment | tree.Problem | tree.Section):
         advice = _("it belongs at the top level; check for a missing } above it")
     elif isinstance(statement, tree.Language):
         advice = _("put it inside `assignment { … }`")

@@ -139,10 +139,13 @@ class Assignment:
         tolerance = self.tolerance
         if stated := part.tolerance or (None if tolerance else self.outline.tolerance):
             tolerance = tolerance_of(stated, program.constants)
-        setting = Setting(program, self._fixed[part.name], self.language, tolerance, self.labels)
-        keys = _keys(part.tasks, setting)
         title = fill(part.title, part.span or Span(self.source, 0, 0), program.constants, self.language)
         text = paragraphs(part.texts, program.constants, self.language)
+        credits = (*self.outline.credits, *part.credits)
+        setting = Setting(
+            program, self._fixed[part.name], self.language, tolerance, self.labels, credits, text
+        )
+        keys = _keys(part.tasks, setting)
         return Problem(part.name, title, text, values, program.network, keys), program
 
     def _params(self, part: Part) -> tuple[Param, ...]:
@@ -196,9 +199,10 @@ def _check_follows(paper: Paper) -> None:
     for key in paper.keys:
         if key.follow is None:
             continue
-        if (value := key.follow(numbers)) is None:
+        if not numbers.keys() >= set(key.follow.labels):
             message = _("`follow` can only use questions whose answer is one number")
             raise ModelError(Diagnostic("not-a-number", message, key.span))
+        value = key.follow.value(numbers)
         if abs(value - (right := numbers[key.label])) > abs(right) / 100:
             message = _("with the right earlier answers, `follow` gives {value}, but the key is {key}")
             message = message.format(value=format_number(value), key=format_number(right))

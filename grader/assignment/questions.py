@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from string import ascii_uppercase as LETTERS
 from typing import NamedTuple
 
-from grader.answers.form import form_of
 from grader.assignment.outline import Task
 from grader.assignment.params import Values, as_number, asks_model
 from grader.assignment.texts import fill, paragraphs, with_values
 from grader.assignment.tolerances import tolerance_of
-from grader.keys import Choice, Key, OwnMistake, Tolerance
-from grader.marking import passing_choices
+from grader.keys import Choice, FollowRule, Key, OwnMistake, Tolerance
+from grader.kinds import passing_choices
+from grader.mistakes.catalogue import CREDITED
+from grader.numeric import form_of
 from ppl.compile import Program, number_of
-from ppl.diagnostics import Diagnostic, Error, ModelError
+from ppl.diagnostics import Diagnostic, Error, ModelError, Span
 from ppl.i18n import _
 from ppl.inference import answer, solve
 from ppl.model.answers import Query
-from ppl.model.names import match_name
+from ppl.model.names import match_name, suggestion
 from ppl.numerals import format_number
 from ppl.render.results import answer_lines
 from ppl.syntax import tree
@@ -34,6 +35,8 @@ class Setting(NamedTuple):
     language: str
     tolerance: Tolerance | None
     labels: Mapping[str, int]  # of the whole assignment, with their numbers
+    credits: tuple[tree.Credit, ...]  # the assignment's, and then the problem's
+    story: str
 
 
 def value_of(node: tree.Expression, program: Program, known: Values | None = None) -> object:
@@ -62,6 +65,13 @@ def key_of(task: Task, setting: Setting, earlier: Values) -> Key:
         tolerance_of(task.tolerance, constants) if task.tolerance else setting.tolerance,
         own_mistakes=tuple(_mistake(mistake, task, setting, earlier) for mistake in task.mistakes),
         follow=task.follow and _follow(task.follow, task, setting),
+        credits={
+            _credited(own.mistake): _share(own.share, own.span, program)
+            for own in (*setting.credits, *task.credits)
+        },
+        section=task.section,
+        story=setting.story,
+        language=setting.language,
     )
     if (extra := task.follow or next(iter(task.mistakes), None)) and number_in(key) is None:
         message = _("this needs a question whose answer is one number")
@@ -144,19 +154,31 @@ def _mistake(node: tree.Mistake, task: Task, setting: Setting, earlier: Values) 
         raise ModelError(Diagnostic("not-a-number", message.format(label=missing[0]), node.value.span))
     known = {name: earlier[label] for name, label in names.items()}
     value = as_number(value_of(node.value, program, known), node.value.span)
-    credit = Fraction(0) if node.credit is None else number_of(node.credit, program.constants)
-    if not 0 <= credit <= 1:
-        message = _("credit is a share of the points, from 0% to 100%")
-        raise ModelError(Diagnostic("bad-credit", message, node.span, _("for example: credit 25%")))
+    credit = Fraction(0) if node.credit is None else _share(node.credit, node.span, program)
     return OwnMistake(value, fill(node.message, node.span, program.constants, setting.language), credit)
 
 
-def _follow(node: tree.Follow, task: Task, setting: Setting) -> Callable[[Values], Fraction | None]:
+def _share(node: tree.Expression, span: Span, program: Program) -> Fraction:
+    if not 0 <= (share := number_of(node, program.constants)) <= 1:
+        message = _("credit is a share of the points, from 0% to 100%")
+        raise ModelError(Diagnostic("bad-credit", message, span, _("for example: credit 25%")))
+    return share
+
+
+def _credited(name: tree.Name) -> str:
+    if not (id := match_name(name.text.replace("ized", "ised"), CREDITED)):
+        message = _("there is no mistake {name}").format(name=name.text)
+        advice = suggestion(name.text, CREDITED) or _("the mistakes are {names}").format(
+            names=", ".join(CREDITED)
+        )
+        raise ModelError(Diagnostic("unknown-mistake", message, name.span, advice))
+    return id
+
+
+def _follow(node: tree.Follow, task: Task, setting: Setting) -> FollowRule:
     names = _earlier_labels(node.value, task, setting)
 
-    def follow(numbers: Values) -> Fraction | None:
-        if any(label not in numbers for label in names.values()):
-            return None
+    def follow(numbers: Values) -> Fraction:
         known = {name: numbers[label] for name, label in names.items()}
         return as_number(value_of(node.value, setting.program, known), node.value.span)
 
@@ -164,7 +186,8 @@ def _follow(node: tree.Follow, task: Task, setting: Setting) -> Callable[[Values
         follow({})  # a misspelt label is best told as an unknown name
         message = _("`follow` must use the answer to an earlier question, such as q1")
         raise ModelError(Diagnostic("follow-nothing", message, node.span))
-    return follow
+    parts = [part.text for part in tree.walk(node.value) if isinstance(part, tree.Name | tree.Number)]
+    return FollowRule(tuple(dict.fromkeys(names.values())), follow, not {*names, "1"}.issuperset(parts))
 
 
 def _with_choices(key: Key, node: tree.Choices, stated: tree.Answer | None, setting: Setting) -> Key:

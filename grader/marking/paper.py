@@ -3,41 +3,60 @@
 from __future__ import annotations
 
 import math
+import operator
+from collections.abc import Sequence
 from functools import lru_cache
 
-from grader.answers.form import KEYS_KEPT
-from grader.answers.tokens import excerpt
-from grader.answers.written import Unclear, approximate
+from grader.closeness import approximate
 from grader.keys import Key, Paper, Problem
-from grader.marking.follow import follow_through, main_value
-from grader.marking.judge import judge
-from grader.marking.verdict import ALL, NONE, Verdict
-from grader.marks import Given, Mark, Status, Submission
+from grader.kinds import kind_of
+from grader.kinds.base import ALL, NONE, Verdict
+from grader.marking.attempts import Attempt, attempt_of
+from grader.marking.follow import Earlier, follow_through, main_value
+from grader.marks import Blame, Given, Mark, Status, Submission
 from grader.models import mark_model
-from ppl.i18n import _, current_language
+from grader.numeric import KEYS_KEPT
+from grader.reading.brief import Reading, Unclear
+from grader.reading.graphs import as_model
+from grader.reading.lexemes import excerpt
+from grader.reading.numbers import decimal_mark, has_two_readings
+from ppl.i18n import N_, _, current_language
 
 _NOTHING = Given()
+_WHICH_LINES = N_("It is not certain which lines belong to this question.")
 
 
 def mark_paper(paper: Paper, submission: Submission) -> tuple[Mark, ...]:
     """A mark for each question, in order. Notes are written in the language in force."""
-    marks, language = [], current_language()
-    earlier: dict[str, tuple[Key, Verdict]] = {}
+    marks: list[Mark] = []
+    earlier: Earlier = {}
+    language = current_language()
     for problem, key in _in_order(paper.problems):
-        given, verdict = submission.answers.get(key.label, _NOTHING), None
+        given = submission.answers.get(key.label, _NOTHING)
         if doubt := submission.doubt or given.doubt:
-            mark = _unscored(key, "review", "\n".join(given.texts), doubt)
+            mark = _unread(key, "\n".join(given.texts), doubt)
         elif key.model:
             mark = _mark_model(paper, problem, key, submission, given)
         else:
-            mark, verdict = _mark_texts(key, given.texts, language)
-        if verdict and verdict.entries:
-            if earlier and mark.status != "correct" and verdict.share != 1:
-                followed = follow_through(problem, key, verdict, earlier)
-                mark = mark if followed is verdict else _scored(key, mark.given, followed)
-            earlier[key.label] = key, verdict
-        if submission.unread and mark.status == "blank":
-            mark = mark._replace(status="review", note=submission.unread)
+            mark, attempts = _mark_given(key, given, _habit(given, submission), language)
+            if attempts and mark.status != "correct":
+                followed = tuple(follow_through(problem, key, attempt, earlier) for attempt in attempts)
+                if any(map(operator.is_not, followed, attempts)):
+                    mark, attempts = _settled(key, given, followed), followed
+            if mark.status != "review" and mark.status != "blank":
+                mark = _with_blame(mark, attempts[0], problem, earlier) if attempts[0].faults else mark
+                earlier[key.label] = key, attempts[0].verdicts[0]
+        unread = given.unread
+        if mark.status == "blank":
+            unread = unread or submission.unread
+            if key.label in submission.unlabelled and marks and marks[-1].caution and marks[-1].given:
+                unread = unread or _("It has no label, so it may be part of the unclear answer before it.")
+        if unread:  # what was not read may hold the answer, or a better one
+            mark = (
+                mark._replace(caution=unread)
+                if mark.status == "correct"
+                else _unread(key, mark.given, unread)
+            )
         marks.append(mark)
     return tuple(marks)
 
@@ -47,52 +66,113 @@ def _in_order(problems: tuple[Problem, ...]) -> list[tuple[Problem, Key]]:
     return sorted(((p, key) for p in problems for key in p.keys), key=lambda pair: pair[1].number)
 
 
+def _habit(given: Given, submission: Submission) -> str:
+    """The decimal mark that settles `1.250`: by this answer's other numbers, or else by all the student's."""
+    if given.decimal or not any(map(has_two_readings, given.texts)):
+        return given.decimal
+    typed = (text for other in submission.answers.values() if not other.decimal for text in other.texts)
+    return decimal_mark(given.texts) or decimal_mark(typed)
+
+
 @lru_cache(maxsize=KEYS_KEPT)
-def _mark_texts(key: Key, texts: tuple[str, ...], _language: str) -> tuple[Mark, Verdict | None]:
+def _mark_given(key: Key, given: Given, decimal: str, _language: str) -> tuple[Mark, tuple[Attempt, ...]]:
     """Kept, since much of a class types the same."""
-    given = "\n".join(texts)
+    kind, attempts = kind_of(key), list[Attempt]()
     try:
-        verdicts = [(text, verdict) for text in texts if (verdict := judge(key, text.strip()))]
+        for texts in (given.texts, *given.rivals):
+            own = [attempt for text in texts if (attempt := attempt_of(kind, text.strip(), decimal)).verdicts]
+            attempts += own or [Attempt("", ())]
     except Unclear as reason:
-        return _unscored(key, "review", given, str(reason)), None
+        return _unread(key, _shown(given), str(reason)), ()
+    return _settled(key, given, attempts), tuple(attempts)
+
+
+def _shown(given: Given) -> str:
+    return "\n".join(given.texts or max(given.rivals, default=()))
+
+
+def _settled(key: Key, given: Given, attempts: Sequence[Attempt]) -> Mark:
+    """If every reading earns the same, that is the mark. Otherwise a person decides."""
+    text, verdicts = _shown(given), [verdict for attempt in attempts for verdict in attempt.verdicts]
+    if len(verdicts) == len(attempts) == 1 and not verdicts[0].unsure:
+        return _scored(key, text, verdicts[0])
     if not verdicts:
-        return _unscored(key, "blank", given), None
-    first, verdict = min(verdicts, key=lambda pair: not pair[1].doubt)
-    for text, other in verdicts:
-        if other is not verdict and not (_is_same(verdict, other) or verdict.share == other.share == 1):
-            message = _("There are two different answers to this question: {first} and {second}.")
-            return _unscored(
-                key, "review", given, message.format(first=excerpt(first), second=excerpt(text))
-            ), None
-    return _scored(key, given, verdict), verdict
+        return Mark(key.label, "blank", NONE, key.points, text)
+    if not all(attempt.verdicts for attempt in attempts):
+        return _unread(key, text, _(_WHICH_LINES))
+    first, readings = (
+        verdicts[0],
+        [(v, v.reading or Reading(v.entries, a.text)) for a in attempts for v in a.verdicts],
+    )
+    caution = _told([reading for _verdict, reading in readings if not reading.remote])
+    matter = [
+        (verdict, reading)
+        for verdict, reading in readings
+        if not reading.remote or verdict.share > first.share
+    ]
+    note = max(verdict.unsure for verdict in verdicts)
+    if any(verdict.share != first.share for verdict, _reading in matter):
+        note = _told([reading for _verdict, reading in matter]) or _(_WHICH_LINES)
+    if note:
+        return Mark(key.label, "review", NONE, key.points, text, note=note, caution=caution)
+    return _scored(key, text, first)._replace(caution=caution)
 
 
-def _is_same(first: Verdict, second: Verdict) -> bool:
-    return first.reading == second.reading and first.share == second.share
+def _told(readings: Sequence[Reading[object]]) -> str:
+    """Why there are several, in words that do not depend on the key. Empty if they are all one."""
+    if reasons := [reading.text for reading in readings if reading.answer is None]:
+        return reasons[0]
+    texts = list({repr(reading.answer): excerpt(reading.text) for reading in readings}.values())
+    message = _("This answer can be read in more than one way: {readings}.")
+    return message.format(readings=_(" or ").join(texts[:6])) if len(texts) > 1 else ""
+
+
+def _with_blame(mark: Mark, attempt: Attempt, problem: Problem, earlier: Earlier) -> Mark:
+    """A number that is carried over from the student's own earlier answer was paid for there."""
+    carried = {
+        value
+        for key, own in earlier.values()
+        for place, number in (own.entries or {}).items()
+        if place not in own.right and key in problem.keys
+        for value in (number.value, 1 - number.value)
+    }
+    faults = [fault for fault in attempt.faults if fault.arithmetic or carried.isdisjoint(fault.numbers)]
+    if not faults:
+        return mark
+    line = attempt.text.split("\n")[faults[0].line].strip()
+    if mark.status != "correct":
+        return mark._replace(first_wrong=Blame(faults[0].line, line, faults[0].message))
+    message = _("The answer is right, but this line of its working is not: {line}")
+    return mark._replace(private_note=f"{message.format(line=line[:200])} ({faults[0].message})")
 
 
 def _mark_model(paper: Paper, problem: Problem, key: Key, submission: Submission, given: Given) -> Mark:
+    typed = {as_model(text): text for text in given.texts}
     try:
-        result = mark_model(paper, problem, key, submission.models, given.texts)
+        result = mark_model(paper, problem, key, submission.models, list(typed))
     except Unclear as reason:
-        shown = ", ".join(model.name for model in submission.models) or "\n".join(given.texts)
-        return _unscored(key, "review", shown, str(reason))
+        return _unread(
+            key, ", ".join(model.name for model in submission.models) or _shown(given), str(reason)
+        )
+    if given.rivals and (result is None or result.share < 1):
+        return _unread(key, _shown(given), _(_WHICH_LINES))
     if result is None:
-        return _unscored(key, "blank", "\n".join(given.texts))
-    return _scored(key, result.given, Verdict(result.share, None, result.note))
+        return Mark(key.label, "blank", NONE, key.points, _shown(given))
+    return _scored(key, typed.get(result.given, result.given), Verdict(result.share, result.note))
 
 
-def _unscored(key: Key, status: Status, given: str, note: str = "") -> Mark:
-    return Mark(key.label, status, NONE, key.points, given, note=note)
+def _unread(key: Key, given: str, reason: str) -> Mark:
+    return Mark(key.label, "review", NONE, key.points, given, note=reason, caution=reason)
 
 
 def _scored(key: Key, given: str, verdict: Verdict) -> Mark:
     share = verdict.share
-    if verdict.doubt and share:
-        return _unscored(key, "review", given, verdict.doubt)
-    status: Status = "wrong" if not share else "correct" if share is ALL or share == 1 else "partial"
+    status: Status = "correct" if share is ALL or share == 1 else "partial" if share else "wrong"
     score = NONE if status == "wrong" else key.points if status == "correct" else share * key.points
     value = main_value(key, verdict) if verdict.entries else None
     if value is not None and math.isinf(approximate(value)):
         value = None  # reports make floats of these
-    return Mark(key.label, status, score, key.points, given, verdict.mistakes, verdict.note, value)
+    entries = tuple(verdict.entries.items()) if verdict.entries and status == "wrong" else ()
+    return Mark(
+        key.label, status, score, key.points, given, verdict.mistakes, verdict.note, value, entries=entries
+    )

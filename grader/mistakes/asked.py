@@ -9,14 +9,14 @@ from functools import cached_property, lru_cache, reduce
 from itertools import product
 from typing import NamedTuple
 
-from grader.answers.form import flat
-from grader.answers.written import gap
+from grader.closeness import gap
+from grader.numeric import flat
 from ppl import limits
 from ppl.inference import Options, solve
 from ppl.model.events import And, Event, Evidence, InStates, Not, conjuncts, is_state, variables_of
 from ppl.model.network import Network
 from ppl.model.notation import spell_event, spell_evidence
-from ppl.model.questions import Posterior, Probability, Score
+from ppl.model.questions import ExpectedUtility, Posterior, Probability, Score
 
 Numbers = tuple[Fraction, ...]
 Detail = Numbers | Callable[[], str]  # a number for each entry, or text that is spelled only if it is shown
@@ -41,7 +41,7 @@ class Mistake(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def numbers(network: Network, question: Chance) -> Numbers:
+def numbers(network: Network, question: Chance | ExpectedUtility) -> Numbers:
     """Kept, since the rules, and the questions of one problem, ask much the same."""
     return tuple(flat(solve(network, question, _BOUNDED).value))
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-from grader.answers.form import KEYS_KEPT, form_of
-from grader.keys import Key
+from grader.keys import SLIP, Key
 from grader.mistakes import bayes, combining, smoothing
 from grader.mistakes.asked import Asked, Chance, Mistake
+from grader.numeric import KEYS_KEPT, form_of
 from ppl import limits
 from ppl.diagnostics import Error
 from ppl.i18n import N_, _
@@ -31,8 +31,11 @@ _TITLES = {
     "independence": N_("Independence wrongly assumed, or an overlap counted twice"),
     "smoothing": N_("Smoothing left out or done wrongly"),
     "other-variant": N_("The key of another variant"),
+    SLIP: N_("A slip in arithmetic"),
     OWN: N_("A mistake that the assignment foresees"),
 }
+
+CREDITED = tuple(id for id in _TITLES if id not in (OWN, "other-variant"))  # what `credit` may name
 
 Rule = Callable[[Asked], Iterator[Mistake]]
 
@@ -89,7 +92,7 @@ def mistakes_of(key: Key) -> tuple[Mistake, ...]:
             with suppress(Error):
                 for mistake in rule(asked):
                     if rule in _ALWAYS_WRONG or asked.differs(mistake.values):
-                        found.append(mistake)
+                        found.append(mistake._replace(credit=key.credits.get(mistake.id, mistake.credit)))
     return tuple(found)
 
 

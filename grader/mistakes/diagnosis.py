@@ -7,8 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from grader.answers.form import KEYS_KEPT, Form, form_of
-from grader.answers.written import (
+from grader.closeness import (
     approximate,
     is_within,
     margin,
@@ -20,6 +19,7 @@ from grader.answers.written import (
 from grader.keys import Key
 from grader.mistakes.asked import Mistake, same
 from grader.mistakes.catalogue import OWN, explain, mistakes_of, title
+from grader.numeric import KEYS_KEPT, Form, form_of
 from ppl.i18n import _, current_language
 from ppl.model.answers import Printed
 from ppl.numerals import format_number, magnitude, round_half_up

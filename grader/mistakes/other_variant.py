@@ -5,14 +5,13 @@ from __future__ import annotations
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
-from grader.answers.form import form_of, read_entries
-from grader.answers.written import Unclear, approximate, stands_for
+from grader.closeness import approximate, stands_for
 from grader.keys import Key
-from grader.marks import Student
+from grader.marks import Mark, Student
+from grader.numeric import form_of
 from ppl.i18n import _
 from ppl.model.answers import Printed
 from ppl.model.names import listing
@@ -51,7 +50,7 @@ def flag_other_variants(students: Sequence[Student]) -> tuple[Student, ...]:
     columns: dict[tuple[int, int], _Column] = {}
     hits: dict[int, list[_Hit]] = {}
     for who, question in suspects:
-        for place, written in _numbers(keys[who][question], students[who].marks[question].given):
+        for place, written in _numbers(keys[who][question], students[who].marks[question]):
             if (question, place) not in columns:
                 columns[question, place] = _column(keys, question, place)
             if hit := _hit(columns[question, place], question, written, who):
@@ -71,15 +70,13 @@ def flag_other_variants(students: Sequence[Student]) -> tuple[Student, ...]:
     return tuple(flagged)
 
 
-def _numbers(key: Key, given: str) -> Iterator[tuple[int, Printed]]:
+def _numbers(key: Key, mark: Mark) -> Iterator[tuple[int, Printed]]:
     """The numbers of an answer, but for the last of a distribution, which the others decide."""
     form = form_of(key)
     if form and form.sort != "count":
-        with suppress(Unclear):
-            entries = read_entries(given, key, form)
-            whole = len(entries) > 1 and form.sort == "probability"
-            implied = {part[-1] for part in form.parts} if whole else set()
-            yield from ((place, written) for place, written in entries.items() if place not in implied)
+        whole = len(mark.entries) > 1 and form.sort == "probability"
+        implied = {part[-1] for part in form.parts} if whole else set()
+        yield from ((place, written) for place, written in mark.entries if place not in implied)
 
 
 def _column(keys: list[list[Key]], question: int, place: int) -> _Column:

@@ -10,8 +10,8 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from grader.answers.form import flat
-from grader.answers.written import Unclear
+from grader.numeric import flat
+from grader.reading.brief import Unclear
 from ppl.i18n import _
 from ppl.inference import full_table, solve
 from ppl.inference.factor_graph import check_table_size

@@ -7,7 +7,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
-from grader.answers.written import as_written, is_within, passes, stands_for
+from grader.closeness import as_written, is_within, passes, stands_for
 from grader.keys import Tolerance
 from grader.mistakes.asked import same
 from grader.models.align import Pair, Table, conditional, marginal, rows_of, with_tables

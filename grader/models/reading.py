@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from grader.answers.number import read_plain
+from grader.reading.numbers import read_plain
 from ppl.compile import compile_statements
 from ppl.diagnostics import Diagnostic, ModelError, Source
 from ppl.i18n import _

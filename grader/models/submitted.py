@@ -9,13 +9,13 @@ from functools import cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from grader.answers.tidy import is_blank
-from grader.answers.written import Unclear
 from grader.keys import Key, Paper, Problem, Tolerance
 from grader.models.align import align
 from grader.models.allowance import allowance, hold_to
 from grader.models.compare import compare
 from grader.models.reading import read_model
+from grader.reading.arguments import is_blank
+from grader.reading.brief import Unclear
 from ppl import limits
 from ppl.diagnostics import Diagnostic, Error, LimitError, Source
 from ppl.i18n import _

@@ -44,6 +44,7 @@ def _mark(mark: Mark) -> dict[str, Any]:
         "given": mark.given,
         "mistakes": list(mark.mistakes),
         "note": mark.note,
+        "first_wrong": mark.first_wrong.line if mark.first_wrong else "",
         "private_note": mark.private_note,
         "overridden": mark.overridden,
     }

@@ -56,17 +56,17 @@ def feedback_pages(report: Report, solutions: bool) -> Iterator[bytes]:
             mark=mark._replace(private_note=""),
             note=note_for_student(mark, solutions),
             mistakes=list(map(mistakes.title, mark.mistakes)) if solutions else [],
+            blame=mark.first_wrong if solutions else None,
             solutions=solutions,
             solution=solution(key) if key and solutions else "",
         ).encode(errors="replace")
 
     @lru_cache(_CACHED // 8)
     def frame(paper: Paper | None, waiting: bool) -> list[bytes]:
-        problems = (paper or report.paper).problems
         text = page.render(
             title=report.paper.title,
             paper=paper,
-            problems=problems,
+            runs=(paper or report.paper).runs,
             waiting=waiting,
             solutions=solutions,
             slot=_SLOT,
@@ -84,7 +84,7 @@ def feedback_pages(report: Report, solutions: bool) -> Iterator[bytes]:
             )
             slots = [escape(text).encode(errors="replace") for text in own]
             # Without the student's own paper there are no numbers to show.
-            keys = (key for problem in (paper or report.paper).problems for key in problem.keys)
+            keys = (paper or report.paper).keys
             slots += [card(key if paper else None, marks[key.number - 1]) for key in keys]
             pieces = frame(paper, any(mark.status == "review" for mark in marks))
         yield b"".join(chain.from_iterable(zip(pieces, [*slots, b""], strict=True)))

@@ -39,7 +39,7 @@ def status_name(status: Status) -> str:
 
 def note_for_student(mark: Mark, solutions: bool) -> str:
     """Even the name of a mistake can give the key away: the complement does."""
-    return mark.note if solutions or (mark.status == "review" and not mark.overridden) else ""
+    return mark.note if solutions else mark.caution * (mark.status == "review" and not mark.overridden)
 
 
 def brief(text: str, width: int = 80) -> str:

@@ -40,7 +40,7 @@ def read_submissions(
     if not path.exists():
         raise FileError(Diagnostic("no-file", _("there is no such file or folder"), file=str(path)))
     is_sheet = path.is_file() and suffix_of(path.name) in SHEET_SUFFIXES
-    if is_sheet and not read_own_sheet(sheet := read_sheet(path), labels):
+    if is_sheet and not read_own_sheet(sheet := read_sheet(path, formulas=True), labels):
         found, diagnostics = read_class_sheet(sheet, path.name, labels, id_column)
     else:
         files = _files(path, ignore)
@@ -59,8 +59,9 @@ def read_submissions(
 def read_one(folder: Path, paper: Paper) -> Submission:
     """All the files of a folder as one student's. The id is the one written inside, if any."""
     with _sandbox() as sandbox, language(paper.language):
-        parts = read_parts(list(files_in(folder)), Labels(paper), sandbox)
-        submission = join(parts, "", folder.name)
+        labels = Labels(paper)
+        parts = read_parts(list(files_in(folder)), labels, sandbox)
+        submission = join(parts, "", folder.name, labels)
         return submission if parts else submission._replace(doubt=_("The folder is empty."))
 
 

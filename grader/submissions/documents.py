@@ -1,13 +1,13 @@
-"""From one file's bytes to its text, or to the reason why it has none."""
+"""From one file's bytes to its blocks, or to the reason why it has none."""
 
 from __future__ import annotations
 
 import json
 import re
+from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple
 
-from grader.submissions.layout import with_powers
+from grader.submissions.blocks import PICTURE, Block, blocks_of, latex_body
 from ppl import limits
 from ppl.diagnostics import Error
 from ppl.files import decode
@@ -16,7 +16,7 @@ from ppl.i18n import _
 from ppl.numerals import format_count
 from ppl.sandbox import Sandbox
 
-_TEXTS = ("", ".txt", ".text", ".md", ".markdown", ".ppl")
+_TEXTS = ("", ".txt", ".text", ".md", ".markdown", ".tex", ".ppl")
 _LAID_OUT = (".docx", ".pdf", ".html", ".htm")
 PHOTOS = (".jpg", ".jpeg", ".png", ".heic", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".jfif")
 _OLE = b"\xd0\xcf\x11\xe0"  # an old Office file, or a new one with a password
@@ -26,10 +26,10 @@ class Unreadable(Exception):
     """Its text is the reason, for the student and the lecturer."""
 
 
-class Document(NamedTuple):
-    text: str
-    pictures: bool = False
-    code: str = ""  # lines that count only for questions that the text leaves out
+@dataclass(frozen=True, slots=True)
+class Contents:
+    blocks: tuple[Block, ...]
+    code: tuple[Block, ...] = ()  # lines that count only for questions that the text leaves out
 
 
 def suffix_of(name: str) -> str:
@@ -38,7 +38,7 @@ def suffix_of(name: str) -> str:
     return suffix if re.fullmatch(r"\.\d?[a-z]\w{0,8}", suffix) else ""
 
 
-def read_document(data: bytes, name: str, sandbox: Sandbox) -> Document | Sheet:
+def read_document(data: bytes, name: str, sandbox: Sandbox) -> Contents | Sheet:
     suffix = suffix_of(name)
     if suffix in PHOTOS:
         raise Unreadable(_("It is a scan or photo."))
@@ -49,49 +49,43 @@ def read_document(data: bytes, name: str, sandbox: Sandbox) -> Document | Sheet:
     if data.startswith(_OLE) and suffix != ".xls":
         raise Unreadable(_("It is protected by a password, or is in an old Office format."))
     try:
-        if suffix in _TEXTS:
-            document: Document | Sheet = _plain(decode(data, name), suffix)
-        else:
-            document = sandbox.run(_parse, data, name)
+        return _plain(decode(data, name), suffix) if suffix in _TEXTS else sandbox.run(_parse, data, name)
     except Error as error:
         raise Unreadable(failure(error)) from None
-    if isinstance(document, Document):
-        _check(document)
-    return document
 
 
 def failure(error: Error) -> str:
     return _("It can't be read: {reason}.").format(reason=error.diagnostics[0].message)
 
 
-def _check(document: Document) -> None:
-    if len(document.text) + len(document.code) > limits.SUBMISSION_CHARACTERS:
+def _contents(text: str, code: str = "") -> Contents:
+    if len(text) + len(code) > limits.SUBMISSION_CHARACTERS:
         raise Unreadable(
             _("It has more than {limit} characters.").format(limit=format_count(limits.SUBMISSION_CHARACTERS))
         )
-    if not (document.text.strip() or document.code.strip()):
-        raise Unreadable(_("It is a scan or photo.") if document.pictures else _("The file is empty."))
+    contents = Contents(tuple(blocks_of(text)), tuple(blocks_of(code)))
+    if not any(block.text for block in (*contents.blocks, *contents.code)):
+        raise Unreadable(_("It is a scan or photo.") if contents.blocks else _("The file is empty."))
+    return contents
 
 
-def _plain(text: str, suffix: str) -> Document:
+def _plain(text: str, suffix: str) -> Contents:
     if suffix == ".ppl":  # beside a model, answers can only stand in comments
         comment = re.compile(r"(?m)^[ \t]*(?:#|//)(.*)")
-        return Document(comment.sub("", text), code="\n".join(comment.findall(text)))
-    pictures = re.compile(r"!\[[^\]\n]{0,200}\]\([^)\n]{0,2000}\)?")
-    return Document(pictures.sub("", text), pictures.search(text) is not None)
+        return _contents(comment.sub("", text), "\n".join(comment.findall(text)))
+    return _contents(latex_body(text) if suffix == ".tex" or r"\begin{document}" in text else text)
 
 
-def _parse(data: bytes, name: str) -> Document | Sheet:
+def _parse(data: bytes, name: str) -> Contents | Sheet:
     """Runs in the sandbox."""
     suffix = suffix_of(name)
     try:
         if suffix in SHEET_SUFFIXES:
-            return parse_sheet(data, name, limits.SUBMISSION_BYTES)
-        if suffix == ".ipynb":
-            return _notebook(json.loads(decode(data, name)))
-        text, pictures = _laid_out(data, name, suffix)
-        return Document(with_powers(text)[: limits.SUBMISSION_CHARACTERS + 1], pictures)
-    except (Error, MemoryError):
+            return parse_sheet(data, name, limits.SUBMISSION_BYTES, formulas=True)
+        return (
+            _notebook(decode(data, name)) if suffix == ".ipynb" else _contents(_laid_out(data, name, suffix))
+        )
+    except (Error, MemoryError, Unreadable):
         raise
     except Exception as error:  # each library has its own, for each way in which a file can be broken
         if "password" in str(error).lower():
@@ -99,7 +93,7 @@ def _parse(data: bytes, name: str) -> Document | Sheet:
         raise Unreadable(_("It is damaged, or is not a {suffix} file.").format(suffix=suffix)) from None
 
 
-def _laid_out(data: bytes, name: str, suffix: str) -> tuple[str, bool]:
+def _laid_out(data: bytes, name: str, suffix: str) -> str:
     if suffix == ".docx":
         from grader.submissions.word import read_word
 
@@ -113,21 +107,20 @@ def _laid_out(data: bytes, name: str, suffix: str) -> tuple[str, bool]:
     return read_webpage(decode(data, name))
 
 
-def _notebook(notebook: Any) -> Document:
+def _notebook(saved: str) -> Contents:
     """What its reader sees: the prose and what the code printed. The code is never run."""
-    text, code, pictures = [], [], False
-    for cell in notebook["cells"]:
+    text, code = [], []
+    for cell in json.loads(saved)["cells"]:
         source = "".join(cell["source"])
         if cell["cell_type"] == "code":
-            code.append(re.sub(r"(?m)^[ \t]*(?:#|(?:id|name) *=.*)", "", source))
+            source = re.sub(r"(?m)^[ \t]*(?:#|(?:id|name) *=.*)", "", source)
+            code.append(re.sub(r"(?m)^(\w+) *([-+*/])=", r"\1 = \1 \2", source))
         else:
-            prose = _plain(re.sub("(?m)^# ", "## ", source), ".md")  # a heading, not a comment
-            text.append(prose.text)
-            pictures |= prose.pictures
+            text.append(re.sub("(?m)^# ", "## ", source))  # a heading, not a comment
         for output in cell.get("outputs", ()):
             shown = output.get("data", {})
             if any(kind.startswith("image/") for kind in shown):
-                pictures = True
+                text.append(PICTURE)
             elif output.get("name") != "stderr":
                 text.append("".join(output.get("text") or shown.get("text/plain", "")))
-    return Document("\n".join(text), pictures, "\n".join(code))
+    return _contents("\n".join(text), "\n".join(code))

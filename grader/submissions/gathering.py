@@ -100,7 +100,7 @@ class Gatherer:
 
     def _sent(self, files: list[File], sender: Sender, level: int) -> None:
         parts = read_parts(files, self.labels, self.sandbox)
-        submission = join(parts, "", "/".join(files[0].path[: level + 1]))
+        submission = join(parts, "", "/".join(files[0].path[: level + 1]), self.labels)
         # Canvas runs a name's words together, so the same name inside reads better.
         letters = sorted(re.sub(r"\W", "", submission.name.lower()))
         name = submission.name if letters == sorted(sender.name) else sender.name
@@ -152,7 +152,7 @@ class Gatherer:
         return True
 
     def _own(self, parts: list[Part], name: str, path: tuple[str, ...]) -> None:
-        submission = join(parts, name, "/".join(path))
+        submission = join(parts, name, "/".join(path), self.labels)
         if len(inner_ids(parts)) > 1:
             submission = submission._replace(doubt=_("It gives more than one student id."))
         elif not ID_NAME.search(name) and _may_be_of_several(parts, name, len(path)):

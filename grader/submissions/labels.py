@@ -1,147 +1,203 @@
-"""The ways in which students, and the headings of a sheet, name a question."""
+"""The ways in which students, and the headings of a sheet, name a question or copy the paper."""
 
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from grader.keys import Key, Paper
+from grader.reading import words
+from grader.submissions.blocks import list_mark
+from grader.submissions.numbering import LabelPath, numberings_of, path_of, sections_of
 from ppl.model.names import match_name
 
-_WORD = r"(?:soal|question|pertanyaan|jawaban|jawab|answer|ans|response?|nomor|nomer|number|no|q|#)[ ._]{0,3}"
-_NUMBERED = re.compile(rf"((?:{_WORD}){{0,3}})(\d{{1,3}}[a-z]?)", re.I)
-_OPENING = re.compile(r"(\s*)(?:[-*+•>|]\s+){0,3}[*_`]{0,3}([(\[]?)")
+_WORD = rf"(?:{'|'.join(sorted(words.LABELS, reverse=True))}|#)[ ._]{{0,3}}(?:ke-? ?)?"
+_SECTION_WORD = f"(?:{'|'.join(words.SECTIONS)}) +"
+_PART = r"[a-z]|[ivx]{2,4}"
+_NO_CALL = r"(?!\((?![ivx]+\)))"  # the P of `P(A)` is no part
 _POINTS = r"[(\[]?[\d.,]{1,6} ?(?:points?|poin|pts?|marks?)\b[)\]]?"
-# A full stop closes a label unless a decimal goes on: `2.42e-1` is a number, `2.0,242` is not.
-_CLOSING = re.compile(
-    rf"[*_`]{{0,3}}(?P<mark>\.?[)\]]|\.(?!\d)|\.(?=0[.,]\d)|)[*_`]{{0,3}}(?: ?{_POINTS})?"
-    r"(?P<sign> *(?:=>|->|→|[:：=≈|\t])| +[-–—](?= )|)(?:[*_`]{2,3}|[*_](?= ))?(?P<space>\s*)",
+
+_OPENING = re.compile(r"(\s*)(?:[-*+•>|=]{1,12}\s+|\\noindent *){0,3}(?:\\textbf\{)?[*_`]{0,3}([(\[]?)")
+_NUMBERED = re.compile(rf"((?:{_WORD}){{0,3}})(?-i:([A-H])[.-]?)??(\d{{1,3}})(?!\d)", re.I)
+_LETTERED = re.compile(rf"((?:{_SECTION_WORD}\(?)?)()({_PART})(?![^\W_]){_NO_CALL}", re.I)
+_FURTHER = re.compile(
+    rf"[.)_]?\*{{0,2}} {{0,3}}\*{{0,2}}\(?([ivx]{{1,4}}(?![^\W_])|[a-z](?=[ivx]*\b|_){_NO_CALL})"
+    r"|\.(\d\d?)(?=[.):]?(?: |$))",
     re.I,
 )
+_CLOSING = re.compile(
+    rf"[*_`}}]{{0,3}}(?P<mark>\.?[)\]]|\.|)[*_`}}]{{0,3}}(?: ?{_POINTS})?"
+    r"(?P<sign> *(?:=>|->|→|[:：=≈|\t])| +[-–—](?= )|)(?:[*_`]{2,3}(?=\s|$)|[*_}](?= ))?(?P<space>\s*)",
+    re.I,
+)
+_SPELT = re.compile(rf"^(\W{{0,12}}(?:{_WORD}|{_SECTION_WORD}))({'|'.join(words.COUNTS)})\b[ =]*", re.I)
+_SECTION = re.compile(rf"\W{{0,4}}{_SECTION_WORD}({_PART}|\d\d?)(?:[\W_]*$|\W*[.:)–-] )", re.I)
+_BEFORE_TITLE = re.compile(rf"^\W*(?:(?:\w+ )?\w{{1,3}}[.):] |{_WORD}|{_SECTION_WORD})", re.I)
 _ASIDE = re.compile(rf"^\W{{0,3}}{_POINTS}[:.]?", re.I)
-_GAP = r"[\W_]{0,12}"
+_NO_LETTER = re.compile(r"[\W_]")
 
 
-class Label(NamedTuple):
-    """What may be a label, at the start of a line."""
+@dataclass(frozen=True, slots=True)
+class Marker:
+    """What may be a label, at the start of a line. Whether it is one depends on the whole document."""
 
-    keys: tuple[Key, ...]  # none if there is no such question, two if it could be either
-    name: str  # as typed
+    typed: str  # empty for a text that is copied from the paper
     rest: str
-    style: str  # for a bare number, which may also count a step of working: its indent and punctuation
-    faint: bool = False  # a word or number with only a space after it, or `3 =`
+    path: LabelPath = ()
+    style: str = ""  # of a bare number or letter, which may also count a step: its indent, n or a, and signs
+    key: Key | None = None  # the question that it names outright, by its label or its text
+    group: tuple[Key, ...] = ()  # the questions under it, if it is a title
+    faint: bool = False  # it has no closing sign, or could well be something else
 
 
 class Labels:
     def __init__(self, paper: Paper) -> None:
-        self.paper, self.keys = paper, paper.keys
+        self.keys, self.numberings = paper.keys, numberings_of(paper)
         self._by_name = {key.label: key for key in self.keys}
-        self._by_place = {str(key.number): key for key in self.keys}
-        # `3a` names the question q3a, and `5` names q5 even where that is the first one.
-        numbered = ((_NUMBERED.fullmatch(key.label), key) for key in self.keys)
-        self._by_digits = {_number(match): key for match, key in numbered if match}
         names = "|".join(map(re.escape, sorted(self._by_name, key=len, reverse=True)))
         self._own = re.compile(rf"(?:{_WORD})??({names})(?![^\W_])", re.I)
-        self.further = re.compile(rf"(?<=[\s,;])(?:(?:{names})(?= ?[:=])|\d{{1,3}}(?=\) ))", re.I)
-        self._questions = {key: _repeated(key.text) for key in self.keys}
-        self._stories = [_repeated(text) for text in (paper.text, *(p.text for p in paper.problems))]
-        self._titles = {_letters(p.title): p.keys for p in paper.problems if _is_heading(p.title, p.keys)}
+        self.inline = re.compile(  # where a label may stand in the middle of a line
+            rf"(?<=[\s,;])(?<!\d,)(?:\*\*)?(?:(?:{names})(?= ?[:=]|\.)|\d{{1,3}}\.?[a-z](?=[.):]? )"
+            rf"|\(?(?:(?:{_WORD})?\d{{1,3}}|{_PART})(?=[.)]\** ))",
+            re.I,
+        )
+        problems, sections = paper.problems, sections_of(paper)
+        self._questions = {key: pattern for key in self.keys if (pattern := _copy_of(key.text))}
+        self._stories = list(
+            filter(None, map(_copy_of, (paper.title, paper.text, *(p.text for p in problems))))
+        )
+        self._openings = [(pattern, p.keys) for p in problems if (pattern := _copy_of(p.text, 6))]
+        self._sections = sections if len(sections) > 1 else [problem.keys for problem in problems]
+        self._titles = {_letters(problem.title or problem.name): problem.keys for problem in problems}
+        self._titles |= {_letters(_BEFORE_TITLE.sub("", keys[0].section)): keys for keys in sections}
+        self._titles.pop("", None)
+        answers = [word for p in problems for v in p.network.variables for word in (v.name, *v.states)]
+        self._answers = {
+            *map(_letters, answers),
+            *(_letters(c.text) for key in self.keys for c in key.choices),
+        }
+        self.markers = lru_cache(maxsize=10_000)(self._markers)
 
-    def at_start(self, line: str) -> Label | None:
+    def _markers(self, line: str) -> list[Marker]:
+        """Each way in which the line may begin with a label or be a title, the shortest first."""
+        line = _SPELT.sub(lambda match: f"{match[1]}{words.COUNTS[match[2].lower()]} ", line)
+        found = list(self._labels(line))
+        rest, named = found[-1].rest if found else line, bool(found and found[0].key)
+        asked = [key for key, pattern in self._questions.items() if pattern.match(rest)]
+        if len(asked) == 1 and not named:
+            return [Marker("", rest, key=asked[0])]
+        if len(line) < 200 and (title := self._title(line, rest)):
+            return [replace(found[0], rest=rest * title.faint)] if named else [title]
+        group = next((keys for pattern, keys in self._openings if pattern.match(rest)), ())
+        return [Marker("", rest, group=group)] if group and not named else found
+
+    def _title(self, line: str, rest: str) -> Marker | None:
+        """One that could also be someone's answer is faint."""
+        for text in dict.fromkeys((line, rest, _BEFORE_TITLE.sub("", line))):
+            if (letters := _letters(text)) in self._titles and (text is line or letters not in self._answers):
+                return Marker(line, "", group=self._titles[letters], faint=letters in self._answers)
+        section = _SECTION.match(line)
+        for n, keys in enumerate(self._sections, 1) if section and len(self._sections) > 1 else ():
+            if section and section[1] in (str(n), list_mark(n, "I"), list_mark(n, "A")):
+                return Marker(line, "", group=keys)
+        return None
+
+    def _labels(self, line: str) -> Iterator[Marker]:
         opening = _OPENING.match(line)
         assert opening
-        start = opening.end()
-        own = self._own.match(line, start)
-        if own and not own[1].isdigit() and (name := match_name(own[1], self._by_name)):
-            match, bare = own, False
-            keys: tuple[Key, ...] = (self._by_name[name],)
-        elif numbered := _NUMBERED.match(line, start):
-            match, bare = numbered, not numbered[1]
-            found = (self._by_place.get(_number(match)), self._by_digits.get(_number(match)))
-            keys = tuple(dict.fromkeys(filter(None, found)))
-        else:
-            return None
-        closing = _CLOSING.match(line, match.end())
-        assert closing
-        rest, closed = line[closing.end() :], bool(closing["mark"] or closing["sign"])
-        if not closed and rest and (not closing["space"] or re.match(r"[*/+×÷^](?![*\w])|/", rest)):
-            return None
-        if bare and not closing["mark"]:
-            sum_or_ratio = closing["sign"].strip() in ("-", "–") or re.match(
-                r":\d+\b(?![.,])", line[match.end() :]
+        own = self._own.match(line, opening.end())
+        name = match_name(own[1], self._by_name) if own and not own[1].isdigit() else None
+        if own and name and (marker := _closed(line, opening, own.end(), path_of(name), own[0][0].isdigit())):
+            key = self._by_name[name]
+            yield replace(marker, key=key, faint=marker.faint and not self._asks(key, marker.rest))
+        elif head := _NUMBERED.match(line, opening.end()) or _LETTERED.match(line, opening.end()):
+            path, end = (
+                tuple(piece.lower().lstrip("0") or "0" for piece in head.groups()[1:] if piece),
+                head.end(),
             )
-            if sum_or_ratio or opening[2] or not rest + closing["sign"]:
-                return None
-        style = f"{opening[1]}{opening[2]}n{closing['mark'] or closing['sign']}" if bare else ""
-        faint = style.endswith("=") or (not closed and (bare or not any(map(str.isdigit, match[0]))))
-        return Label(keys, match[0], rest.rstrip(" |"), style, faint)
+            for _part in range(3):
+                if marker := _closed(line, opening, end, path, not head[1]):
+                    yield marker
+                if not (further := _FURTHER.match(line, end)):
+                    break
+                path, end = (*path, (further[1] or further[2]).lower()), further.end()
 
     def of_heading(self, cell: str) -> tuple[Key, ...]:
         """The questions that a heading of a sheet may stand for."""
         cell = " ".join(cell.split())
-        label = self.at_start(cell) or self.at_start(f"{cell}:")
-        if label and label.keys and not label.style and not (label.faint and label.rest):
-            return label.keys
-        texts = [cell, label.rest] if label else [cell]
-        worded = [key for key in self.keys if any(self._asks(key, text) for text in texts)]
-        if len(worded) == 1:
-            return (worded[0],)
-        return label.keys if label and not label.faint else tuple(worded)
+        if name := match_name(cell, self._by_name):
+            return (self._by_name[name],)
+        markers = [*self._labels(cell)] or [*self._labels(f"{cell}:")]
+        firm = [own for own in markers if not (own.faint and own.rest)]
+        labelled = [(own, key) for own in firm if (key := own.key or self.numberings[0].keys.get(own.path))]
+        texts = (cell, *(marker.rest for marker in markers))
+        worded = tuple(key for key in self.keys if any(self._asks(key, text) for text in texts))
+        # A bare number may count something else, so the question's text comes first.
+        is_by_text = not labelled or (len(worded) == 1 and labelled[-1][0].style)
+        return worded if is_by_text else (labelled[-1][1],)
 
     def _asks(self, key: Key, text: str) -> bool:
-        if key.query and text.replace(" ", "") in (
-            formula := key.query.text.replace(" ", ""),
-            f"P({formula})",
-        ):
+        formula = key.query and key.query.text.replace(" ", "")
+        if text.replace(" ", "") in (formula, f"P({formula})"):
             return True
-        found = (pattern := self._questions[key]) and pattern.search(text)
+        found = key in self._questions and self._questions[key].search(text)
         return bool(found and (2 * len(found[0]) > len(text) or len(found[0].split()) > 3))
 
-    def without_question(self, key: Key, text: str) -> str:
-        """What is left once the question and its choices, copied from the paper, are taken off the front."""
-        if (pattern := self._questions[key]) and (found := pattern.match(text := _ASIDE.sub("", text))):
-            text = _ASIDE.sub("", text[found.end() :].lstrip("?!*_ ")).lstrip(":= ")
-        if len(key.choices) > 1:
-            listed = [rf"\s*\(?{chr(65 + n)}[.)] *[^\n]{{1,300}}\n" for n in range(len(key.choices))]
-            if found := re.match("".join(listed), f"{text}\n", re.I):
-                text = text[found.end() :]
-        return text.strip()
-
-    def without_story(self, text: str) -> str:
-        """What stands before the text of a problem, copied from the paper."""
-        for story in filter(None, self._stories):
-            for line in re.finditer("(?m)^.", text):
-                if found := story.match(text, line.start()):
-                    return text[: line.start()].strip() or text[found.end() :]
-        return text
-
-    def titled(self, line: str) -> tuple[Key, ...]:
-        """The questions of the problem whose title this line is."""
-        if len(line) > 200 or not self._titles:
-            return ()
-        unnumbered = re.sub(r"^\W*(?:\w+ )?\w{1,3}[.):] ", "", line)
-        return self._titles.get(_letters(line)) or self._titles.get(_letters(unnumbered), ())
+    def without_copies(self, key: Key | None, text: str) -> str:
+        """What is left once the question and the paper's other texts are taken off the start of any line."""
+        for pattern in (*self._stories, self._questions.get(key) if key else None):
+            if found := pattern and pattern.search(text):
+                text = text[: found.start()] + _ASIDE.sub("", text[found.end() :].lstrip("?!*_ ")).lstrip(
+                    ":= "
+                )
+        return _ASIDE.sub("", text).strip()
 
 
-def _number(match: re.Match[str]) -> str:
-    return match[2].lower().lstrip("0")
+def is_choice(line: str, key: Key) -> bool:
+    """Whether the line is one of the question's choices, with its letter."""
+    return any(_letters(line) == _letters(f"{chr(97 + n)}{own.text}") for n, own in enumerate(key.choices))
+
+
+def _closed(line: str, opening: re.Match[str], end: int, path: LabelPath, bare: bool) -> Marker | None:
+    """The marker that ends here, if what follows lets it be one."""
+    closing = _CLOSING.match(line, end)
+    assert closing
+    typed, rest = line[opening.end() : end], line[closing.end() :].rstrip(" |")
+    mark, sign = closing["mark"], closing["sign"].strip(" ")
+    is_open, is_decimal = not (mark or sign), mark == "." and line[end + 1 : end + 2].isdigit()
+    runs_on = not closing["space"] or typed[-1:].isalpha() == bare == (len(path) == 1) is True
+    if is_open and rest and (runs_on or re.match(r"[*/+×÷^%x](?![*\w])|/", rest)):
+        return None
+    if (bare and not mark and (opening[2] or re.match(r":\d+\b(?![.,])", line[end:]))) or (
+        is_decimal and path == ("0",)
+    ):
+        return None  # `(1 - 0.7)`, `1:3`, `0.24`
+    if is_decimal:  # `2.0,242` is a label and a number, but `3.16%` is more likely one number
+        faint = not re.match(r"\d\d?[.,]\d", rest)
+    elif bare and re.search(r"\d[.(_]?[a-z]|[a-z][.-]?\d", typed, re.I):  # `1.a` needs no closing sign
+        faint = sign == "="
+    else:
+        faint = sign == "=" or (bare and sign in ("-", "–") and not mark) or (is_open and bool(bare or rest))
+    if rest.count("**") % 2 and "**" in line[:end]:
+        rest = rest.replace("**", "", 1)
+    form, first = (
+        "n" if typed[0].isdigit() else "A" if typed[0].isupper() else "a",
+        re.match(r"\d*([.(]?)", typed),
+    )
+    style = f"{opening[1]}{opening[2]}{form}{(first and first[1]) or mark or sign}"
+    return Marker(typed, rest, path, style * bare, faint=faint)
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text).casefold()
+    return _NO_LETTER.sub("", text).casefold()
 
 
-def _is_heading(title: str, keys: tuple[Key, ...]) -> bool:
-    """A title that could also be someone's answer must stay in the text."""
-    answers = {choice.text for key in keys for choice in key.choices}
-    answers.update(word for key in keys[:1] for v in key.network.variables for word in (v.name, *v.states))
-    return _letters(title) not in {"", *map(_letters, answers)}
-
-
-def _repeated(text: str) -> re.Pattern[str] | None:
-    """The words of a text, however they are wrapped, and with anyone's numbers."""
-    words = re.findall(r"\d[\d.,/]*|[^\W\d_]+", text)
-    if sum(not word[0].isdigit() for word in words) < 2:
+def _copy_of(text: str, most: int | None = None) -> re.Pattern[str] | None:
+    """The words of a text at the start of a line, however they are wrapped, and with anyone's numbers."""
+    said = re.findall(r"\d[\d.,/]*|[^\W\d_]+", text)[:most]
+    if sum(not word[0].isdigit() for word in said) < 2:
         return None
-    pieces = (r"\d[\d.,/]{0,20}" if word[0].isdigit() else word for word in words)
-    return re.compile(_GAP + _GAP.join(pieces) + r"(?!\w)[)\]%]?(?:[?!]|\.(?!\d))?", re.I)
+    pieces = r"[\W_]{0,12}".join(r"\d[\d.,/]{0,20}" if word[0].isdigit() else word for word in said)
+    return re.compile(rf"^[^\w\n]{{0,4}}(?:\w+: \W?)?{pieces}(?!\w)[)\]%]?(?:[?!]|\.(?!\d))?", re.I | re.M)

@@ -5,14 +5,16 @@ from __future__ import annotations
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from grader.marks import Given, Submission
-from grader.submissions.documents import Document, Unreadable, read_document, suffix_of
+from grader.submissions.blocks import Block
+from grader.submissions.documents import Contents, Unreadable, read_document, suffix_of
 from grader.submissions.labels import Labels
 from grader.submissions.naming import stem
+from grader.submissions.passages import Written, lines_of, passages_of
 from grader.submissions.rows import read_only_row, read_own_sheet
-from grader.submissions.splitting import Written, split
 from grader.submissions.tree import File, too_large, unzip
 from ppl import limits
 from ppl.diagnostics import Source
@@ -43,11 +45,11 @@ def read_parts(files: Sequence[File], labels: Labels, sandbox: Sandbox) -> list[
         if room < 0 or len(parts) + len(waiting) >= limits.SUBMISSION_FILES:
             many = _("It holds more than {limit} files.").format(limit=limits.SUBMISSION_FILES)
             return [
-                Part(files[0].path, Written({}), problem=too_large(limits.FILE_BYTES) if room < 0 else many)
+                Part(files[0].path, Written(), problem=too_large(limits.FILE_BYTES) if room < 0 else many)
             ]
         if time.monotonic() > deadline:
             parts.append(
-                Part(file.path, Written({}), problem=_("The files before it took too long to read."))
+                Part(file.path, Written(loose=True), problem=_("The files before it took too long to read."))
             )
         elif file.is_zip:
             waiting += unzip(file, limits.SUBMISSION_BYTES)
@@ -61,51 +63,63 @@ def _read(file: File, labels: Labels, sandbox: Sandbox) -> Part:
         data = file.read(limits.SUBMISSION_BYTES)
         document = read_document(data, file.name, sandbox)
     except Unreadable as reason:
-        return Part(file.path, Written({}), problem=str(reason))
+        return Part(file.path, Written(loose=file.size > 0), problem=str(reason))
     if isinstance(document, Sheet):
         if written := read_own_sheet(document, labels) or read_only_row(document, labels):
-            return Part(file.path, written)
-        return Part(
-            file.path, Written({}), problem=_("It is not a sheet of one student's answers."), sheet=document
-        )
+            return Part(file.path, written, problem=written.unread)
+        problem = _("It is not a sheet of one student's answers.")
+        return Part(file.path, Written(loose=True), problem=problem, sheet=document)
     written = _written(document, file.name, labels)
     is_model = suffix_of(file.name) == ".ppl" and any(key.model for key in labels.keys)
     model = Source(file.name, decode(data, file.name)) if is_model else None
-    problem = _("It has a picture, which can't be read.") if document.pictures else ""
-    if written.strays:  # perhaps a slip for a question that seems unanswered
-        problem = _("These labels name no question: {labels}.").format(labels=listing(written.strays))
+    problem = written.unread
     if not written.answers and not model:
-        problem = _("No label of a question, such as {label}:, was found in it.").format(
-            label=labels.keys[0].label
-        )
+        message = _("No label of a question, such as {label}:, was found in it.")
+        problem = message.format(label=labels.keys[0].label)
     return Part(file.path, written, model, problem)
 
 
-def _written(document: Document, name: str, labels: Labels) -> Written:
-    written = split(document.text, labels)
-    if document.code:
-        code = split(document.code, labels, run_on=False)
-        answered = {label: given for label, given in written.answers.items() if given != Given()}
-        answers = written.answers | code.answers | answered
-        written = Written(answers, written.ids or code.ids, written.name or code.name, written.strays)
-    label = labels.at_start(f"{stem(name)}:")
-    if not written.answers and label and label.keys and not label.style and not label.rest.strip(":"):
-        return split(f"{label.name}:\n{document.text}", labels) if suffix_of(name) != ".ppl" else written
-    return written
+def _written(document: Contents, name: str, labels: Labels) -> Written:
+    if suffix_of(name) == ".ppl":
+        written = replace(passages_of(document.blocks, labels, whole=False), loose=False)
+    else:
+        written = passages_of(document.blocks, labels)
+        # A file may be named after the one question that it answers.
+        named = [
+            marker for marker in labels.markers(f"{stem(name)}:") if not marker.style and not marker.rest
+        ]
+        if not written.answers and named and labels.of_heading(stem(name)):
+            written = passages_of([Block(f"{stem(name)}:"), *document.blocks], labels)
+    if not document.code:
+        return written
+    code = lines_of(document.code, labels)
+    answered = {label: given for label, given in written.answers.items() if given.texts}
+    answers = {**written.answers, **code.answers, **answered}
+    return replace(written, answers=answers, ids=written.ids or code.ids, name=written.name or code.name)
 
 
-def join(parts: Sequence[Part], id: str, origin: str) -> Submission:
+def join(parts: Sequence[Part], id: str, origin: str, labels: Labels) -> Submission:
     """`id` is for a student who wrote none."""
     answers: dict[str, Given] = {}
     for part in parts:
         for label, given in part.written.answers.items():
             before = answers.get(label, Given())
             answers[label] = Given(
-                tuple(dict.fromkeys(before.texts + given.texts)), before.doubt or given.doubt
+                tuple(dict.fromkeys(before.texts + given.texts)),
+                before.doubt or given.doubt,
+                (
+                    *(own + given.texts for own in before.rivals),
+                    *(before.texts + own for own in given.rivals),
+                ),
+                before.unread or given.unread,
+                before.decimal or given.decimal,
             )
     models = tuple(part.model for part in parts if part.model)
     problems = [(part.path[-1] or part.path[-2], part.problem) for part in parts if part.problem]
     problem = " ".join(f"{name}: {text}" if len(parts) > 1 else text for name, text in problems[:3])
+    if answers and any(part.written.loose and not part.written.answers for part in parts):
+        # A whole file that was not read could answer any question.
+        answers = {key.label: answers.get(key.label, Given())._replace(unread=problem) for key in labels.keys}
     notes = [problem] if problem and (answers or models) else []
     if len(alike := rivals(parts)) > 1:
         notes.append(
@@ -125,6 +139,7 @@ def join(parts: Sequence[Part], id: str, origin: str) -> Submission:
         doubt="" if answers or models else problem,
         unread=problem if answers or models else "",
         notes=tuple(notes),
+        unlabelled=frozenset(key.label for key in labels.keys if key.label not in answers),
     )
 
 

@@ -6,15 +6,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pypdfium2  # type: ignore[import-untyped]
 
-from grader.submissions.layout import raised
+from grader.submissions.blocks import PICTURE, raised, stressed
 from ppl.files import unix_lines
 
 _PAGE_NUMBER = re.compile(r"(?i)[- ]*(?:page|halaman|hal\.?)? ?(\d+)(?: ?(?:of|dari|/) ?\d+)?[- ]*")
 _FOOT, _HEAD = 0.19, 0.93  # of the page's height; LaTeX sets its page numbers well above the edge
+_BOLD = 600  # the weight of a font
 _THIN = 2  # points: the most that a stroke is high
 
 
@@ -41,34 +42,39 @@ class _Sign:
     gap: str  # the spaces or line break before it
     text: str
     box: _Box  # as high as its font, whatever its own shape
+    stressed: bool = False
 
 
-def read_pdf(data: bytes) -> tuple[str, bool]:
-    """The text, and whether there are pictures too."""
-    pages, pictures = [], False
+def read_pdf(data: bytes) -> str:
     with pypdfium2.PdfDocument(data) as document:
-        for number, page in enumerate(document, 1):
-            pages.append(_text(page, number))
-            images = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
-            pictures = pictures or next(images, None) is not None
-    return unix_lines("\n".join(pages)), pictures
+        return unix_lines("\n".join(_text(page, number) for number, page in enumerate(document, 1)))
 
 
-def _text(page: Any, number: int) -> str:
-    signs = _without_page_number(_signs(page.get_textpage()), number, page.get_height())
-    signs = _with_powers(signs)
-    paths = (_Box(*path.get_bounds()) for path in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_PATH], 1))
+def _text(page: pypdfium2.PdfPage, number: int) -> str:
+    def boxes(kind: int, depth: int) -> list[_Box]:
+        return [_Box(*own.get_bounds()) for own in page.get_objects([kind], depth)]
+
+    signs = _with_powers(_without_page_number(_signs(page.get_textpage()), number, page.get_height()))
+    paths = boxes(pypdfium2.raw.FPDF_PAGEOBJ_PATH, 1)
     strokes = [box for box in paths if box.height < _THIN < box.right - box.left]
-    for stroke in sorted(
-        strokes, key=lambda box: box.right - box.left
-    ):  # a fraction inside another is shorter
+    for stroke in sorted(strokes, key=lambda box: box.right - box.left):  # an inner fraction is shorter
         if not _join_fraction(signs, stroke):
             _strike_out(signs, stroke)
-    text = "".join(sign.gap + sign.text for sign in signs)
+    for patch in (box for box in paths if box.height >= _THIN):  # a highlight or a box, one line high
+        for sign in signs:
+            if (
+                patch.spans(sign.box)
+                and patch.bottom < sign.box.middle < patch.top < patch.bottom + 2 * sign.box.height
+            ):
+                sign.stressed = True
+    for image in boxes(pypdfium2.raw.FPDF_PAGEOBJ_IMAGE, 15):
+        above = [n + 1 for n, sign in enumerate(signs) if sign.box.middle > image.middle]
+        signs.insert(max(above, default=0), _Sign("", PICTURE, image))
+    text = "".join(sign.gap + (stressed(sign.text) if sign.stressed else sign.text) for sign in signs)
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _signs(page: Any) -> list[_Sign]:
+def _signs(page: pypdfium2.PdfTextPage) -> list[_Sign]:
     signs: list[_Sign] = []
     gap = ""
     for place in range(page.count_chars()):
@@ -80,7 +86,9 @@ def _signs(page: Any) -> list[_Sign]:
         # The library runs the rows of a table together.
         if signs and "\n" not in gap and box.left < signs[-1].box.left and box.middle < signs[-1].box.bottom:
             gap = "\n"
-        signs.append(_Sign(gap, character, box))
+        elif gap == " " and signs and box.left - signs[-1].box.right > box.height:
+            gap = "\t"  # between the cells of a table
+        signs.append(_Sign(gap, character, box, pypdfium2.raw.FPDFText_GetFontWeight(page, place) >= _BOLD))
         gap = ""
     return signs
 

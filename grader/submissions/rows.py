@@ -6,16 +6,18 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from grader.marks import Given, Submission
 from grader.submissions import times
+from grader.submissions.blocks import Block
 from grader.submissions.columns import column_headed, columns_headed, id_column_of, id_columns, names_of
-from grader.submissions.identity import ID_HEADINGS, NAME_HEADINGS, different_people, identity_in
+from grader.submissions.identity import ID_HEADINGS, NAME_HEADINGS, different_people
 from grader.submissions.labels import Labels
-from grader.submissions.splitting import Written, split
+from grader.submissions.passages import Written, passages_of
 from ppl import limits
 from ppl.diagnostics import Diagnostic, Error, FileError
-from ppl.formats.sheets import Row, Sheet, is_date
+from ppl.formats.sheets import NumberCell, Row, Sheet, is_date
 from ppl.i18n import _
 from ppl.model.names import listing
 
@@ -32,17 +34,33 @@ def read_own_sheet(sheet: Sheet, labels: Labels) -> Written | None:
     except Error:
         across = False
     lines = [row.cells for row in sheet.lines if len(row.cells) > 1]
-    named = any(
-        (label := labels.at_start(f"{cells[0]}:")) and label.keys and not label.style for cells in lines[1:]
-    )
-    if across and not named:
+    named = any(not cells[0].isdigit() and labels.of_heading(cells[0]) for cells in lines[1:])
+    roster = len(lines) > 2 and len(columns_headed(lines[0], ID_HEADINGS + NAME_HEADINGS)) > 1
+    records = len(lines) > 2 and len(_answer_columns(lines[0], labels)[0]) > 1
+    if (across or roster or records) and not named:  # a roster's first column counts its rows
         return None
-    if len(lines) == 2 and not named and len(_answer_columns(lines[0], labels)[0]) > 1:
-        lines = list(zip(*lines, strict=True))
-    elif not named and len(lines) > 2 and len(columns_headed(lines[0], ID_HEADINGS + NAME_HEADINGS)) > 1:
-        return None  # a roster, whose first column counts its rows
-    written = _down(lines, labels, "," if sheet.delimiter == "," else " ")
+    blocks = []
+    for tab in (sheet, *sheet.others):
+        blocks += [Block(""), *(_block(row.cells, sheet.delimiter, labels) for row in tab.lines)]
+    written = passages_of(blocks, labels, whole=False)
     return written if written.answers else None
+
+
+def _block(cells: Sequence[str], delimiter: str | None, labels: Labels) -> Block:
+    label, *rest = cells
+    filled = [str(cell) for cell in rest if cell]
+    if delimiter == "," and len(filled) == 2 and all(re.fullmatch(r"\d+%?", cell) for cell in filled):
+        rest = filled = [",".join(filled)]  # in a file typed by hand, `q1,0,0392` is one answer
+    if len(filled) == 1 and len(keys := labels.of_heading(label)) == 1:
+        label = keys[0].label
+    given = _given(cells[1:])
+    text = "\t".join([label, *filled]) + ":" * (not filled and label.isdigit())
+    return Block(
+        text.strip("\t"),
+        (label, *rest) * bool(filled or label.isdigit()),
+        doubt=given.doubt,
+        decimal=given.decimal,
+    )
 
 
 def read_only_row(sheet: Sheet, labels: Labels) -> Written | None:
@@ -54,27 +72,24 @@ def read_only_row(sheet: Sheet, labels: Labels) -> Written | None:
     return None
 
 
-def _down(lines: Sequence[Sequence[str]], labels: Labels, joint: str) -> Written:
-    headed = (column_headed(cells[1:], "answers?|jawab(?:an)?") for cells in lines)
-    column = next((n + 1 for n in headed if n is not None), None)
-    cells_by_label, others = defaultdict(list), []
-    for cells in lines:
-        keys = labels.of_heading(cells[0])
-        answer = [cell for cell in (cells[column:] if column else cells[1:]) if cell]
-        if len(keys) == 1:
-            # In a file typed by hand, `q1,0,0392` is one answer.
-            cells_by_label[keys[0].label].append(answer[0] if len(answer) == 1 else joint.join(answer))
-        elif identity_in(line := f"{cells[0].rstrip(':')}: {' '.join(filter(None, cells[1:]))}"):
-            others.append(line)
-    answers = {label: _given(cells) for label, cells in cells_by_label.items()}
-    return split("\n".join(others), labels)._replace(answers=answers)
-
-
 def _given(cells: Sequence[str]) -> Given:
+    if len(cells) == 1 and type(cells[0]) is str:
+        return _typed(cells[0])
+    return _of_cells(cells)
+
+
+@lru_cache(maxsize=10_000)
+def _typed(cell: str) -> Given:
+    """Kept, since much of a class types the same."""
+    return _of_cells([cell])
+
+
+def _of_cells(cells: Sequence[str]) -> Given:
     if date := next(filter(is_date, cells), None):
         doubt = _("The spreadsheet made a date of this answer ({cell}); it may have been a fraction.")
         return Given((str(date),), doubt.format(cell=date))
-    return Given(tuple(map(str, filter(None, cells))))
+    is_number = any(type(cell) is NumberCell for cell in cells)
+    return Given(tuple(map(str, filter(None, cells))), decimal="." * is_number)
 
 
 def _answer_columns(header: Sequence[str], labels: Labels) -> tuple[dict[str, list[int]], list[int]]:

@@ -3,71 +3,91 @@
 from __future__ import annotations
 
 import io
+import posixpath
+import zipfile
 from collections import defaultdict
-from typing import Any
+from xml.etree.ElementTree import Element
 
-import docx
-from docx.opc.constants import RELATIONSHIP_TYPE
+from defusedxml.ElementTree import fromstring
 
-from grader.submissions.layout import raised, table_text
+from grader.submissions.blocks import PICTURE, list_mark, raised, stressed, table_text
+from ppl import limits
+from ppl.files import read_stream
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _SIGNS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _UNSEEN = {"del", "moveFrom", "Fallback", "instrText", "rt"}
 _SYMBOL_FONT = {"F0B4": "×", "F0BB": "≈", "F0B8": "÷", "F0D7": "·", "F02D": "-", "F03D": "=", "F0D8": "¬"}
 _EQUATIONS = {
-    "f": "({num})/({den})",
+    "f": "(({num})/({den}))",
     "sSup": "{e}^({sup})",
     "sSub": "{e}{sub}",
     "sSubSup": "{e}{sub}^({sup})",
     "rad": "√({e})",
     "bar": "¬{e}",
     "nary": "Σ {e}",
+    "borderBox": "**{e}**",
 }
+_PICTURES = {"blip", "imagedata", "contentPart", "OLEObject", "chart", "relIds", "altChunk"}
+_LIST_FORMS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 
 
-def read_word(data: bytes) -> tuple[str, bool]:
-    """The text, and whether there are pictures too."""
-    document = docx.Document(io.BytesIO(data))
-    related = [(r.reltype, r.target_part) for r in document.part.rels.values() if not r.is_external]
-    numbering = [part.element for kind, part in related if kind == RELATIONSHIP_TYPE.NUMBERING]
-    margins = (RELATIONSHIP_TYPE.HEADER, RELATIONSHIP_TYPE.FOOTER)
-    reader = _Reader(document.styles.element, numbering[0] if numbering else None)
-    # Headers and footers are read as comments, which may give an id but are no answers.
-    notes = [
-        line for kind, part in related if kind in margins for line in reader.text(part.element).split("\n")
-    ]
-    body = document.element.body
-    pictures = any(_tag(node) in ("blip", "imagedata", "contentPart") for node in body.iter())
-    return "".join(f"# {line}\n" for line in notes) + reader.text(body), pictures
+def read_word(data: bytes) -> str:
+    with zipfile.ZipFile(io.BytesIO(data)) as package:
+
+        def part(name: str) -> Element:
+            with package.open(name) as stream:
+                return fromstring(read_stream(stream, name, limits.FILE_BYTES))
+
+        def related(source: str, *kinds: str) -> list[str]:
+            """The names of the parts of these kinds that a part refers to."""
+            folder, name = posixpath.split(source)
+            listed = posixpath.join(folder, "_rels", f"{name}.rels")
+            links = list(part(listed)) if listed in package.namelist() else []
+            targets = [link.get("Target", "") for link in links if link.get("Type", "").endswith(kinds)]
+            return [posixpath.normpath(posixpath.join("/", folder, target))[1:] for target in targets]
+
+        main = related("", "/officeDocument")[0]
+        styles, numbering = (next(map(part, related(main, kind)), None) for kind in ("/styles", "/numbering"))
+        reader = _WordReader(styles, numbering)
+        margins = "".join(reader.text(part(name)) for name in related(main, "/header", "/footer"))
+        # These are read as comments, which may give an id but are no answers.
+        notes = "".join(f"# {line}\n" for line in margins.replace(PICTURE, "").split("\n"))
+        return notes + reader.text(part(main))
 
 
-def _tag(node: Any) -> str:
-    return str(node.tag).rpartition("}")[2]
+def _tag(node: Element) -> str:
+    return node.tag.rpartition("}")[2]
 
 
-def _value(node: Any, *path: str) -> str | None:
+def _value(node: Element | None, *path: str) -> str | None:
     found = None if node is None else node.find("/".join(_W + step for step in path))
-    return None if found is None else str(found.get(f"{_W}val", "1"))
+    return None if found is None else found.get(f"{_W}val", "1")
 
 
-def _with(parent: Any, tag: str, attribute: str, value: str | None) -> Any:
+def _is_on(run: Element, *settings: str) -> bool:
+    return any(_value(run, "rPr", setting) not in (None, "0", "false", "none") for setting in settings)
+
+
+def _with(parent: Element | None, tag: str, attribute: str, value: str | None) -> Element | None:
     nodes = () if parent is None else parent.iterfind(_W + tag)
     return next((node for node in nodes if node.get(_W + attribute) == value), None)
 
 
-class _Reader:
-    def __init__(self, styles: Any, numbering: Any) -> None:
+class _WordReader:
+    def __init__(self, styles: Element | None, numbering: Element | None) -> None:
         self._styles, self._numbering = styles, numbering
         self._counts: dict[str | None, dict[int, int]] = defaultdict(dict)
         self._begun: set[tuple[str, int]] = set()
 
-    def text(self, node: Any) -> str:
+    def text(self, node: Element) -> str:
         tag = _tag(node)
         if tag == "t":
-            return str(node.text or "")
+            return node.text or ""
         if tag in _UNSEEN or tag.endswith("Pr"):
             return ""
+        if tag in _PICTURES:
+            return PICTURE
         if tag == "sym":
             return _SYMBOL_FONT.get(node.get(f"{_W}char", "").upper(), "\ufffd")
         if tag in _EQUATIONS:
@@ -85,19 +105,21 @@ class _Reader:
         if tag == "p":
             return f"{number}{inner}\n"
         if tag == "r":
-            if any(_value(node, "rPr", way) in ("1", "true") for way in ("strike", "dstrike", "vanish")):
+            if _is_on(node, "strike", "dstrike", "vanish"):
                 return ""
-            return raised(inner) if _value(node, "rPr", "vertAlign") == "superscript" else inner
+            if _value(node, "rPr", "vertAlign") == "superscript":
+                return raised(inner)
+            return stressed(inner) if _is_on(node, "b", "highlight", "bdr", "u") else inner
         return f"\n{inner}" if tag == "txbxContent" else _SIGNS.get(tag, inner)
 
-    def _bracketed(self, node: Any) -> str:
+    def _bracketed(self, node: Element) -> str:
         signs = {"begChr": "(", "sepChr": "|", "endChr": ")"}
         for setting in node.iterfind("{*}dPr/*"):
             signs[_tag(setting)] = next(iter(setting.attrib.values()), "")
         inner = signs["sepChr"].join(map(self.text, node.iterfind("{*}e")))
         return signs["begChr"] + inner + signs["endChr"]
 
-    def _number(self, paragraph: Any) -> str:
+    def _number(self, paragraph: Element) -> str:
         """The number that Word puts before a paragraph of a list. It is nowhere in the text."""
         style = _value(paragraph, "pPr", "pStyle")
         holders = (paragraph, _with(self._styles, "style", "styleId", style) if style else None)
@@ -123,5 +145,5 @@ class _Reader:
         text = _value(definition, "lvlText") or ""
         for n, count in counts.items():
             form = _value(_with(abstract, "lvl", "ilvl", str(n)), "numFmt") or ""
-            text = text.replace(f"%{n + 1}", chr(97 + (count - 1) % 26) if "Letter" in form else str(count))
+            text = text.replace(f"%{n + 1}", list_mark(count, _LIST_FORMS.get(form, "1")))
         return f"{'  ' * depth}{text} "

@@ -163,10 +163,11 @@ def _answer_template(wording: Wording, id: str, name: str) -> str:
         f"{_('ID')}: {' '.join(id.split())}",
         f"{_('Name')}: {' '.join(name.split())}",
     ]
-    prompts = [prompt for section in wording.sections for prompt in section.prompts]
-    for key, formula, hint, choices in sorted(prompts, key=lambda prompt: prompt.key.number):
-        lines += ["", *_hints([key.text, formula, *(f"({letter}) {text}" for letter, text in choices), hint])]
-        lines.append(f"{key.label}: ")
+    for title, _section, prompts in wording.runs:
+        lines += ["", *_hints([title])] if title else []
+        for key, formula, hint, choices in prompts:
+            listed = (f"({letter}) {text}" for letter, text in choices)
+            lines += ["", *_hints([key.text, formula, *listed, hint]), f"{key.label}: "]
     return "\n".join(lines) + "\n"
 
 

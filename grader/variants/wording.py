@@ -12,11 +12,12 @@ from grader.assignment.params import Values
 from grader.assignment.questions import plain_constants
 from grader.assignment.texts import with_values
 from grader.keys import Key, Problem
+from grader.kinds import kind_of
 from grader.variants.givens import Given, givens_of, stated_in
 from ppl.compile import Program
 from ppl.diagnostics import Diagnostic
 from ppl.i18n import _, language
-from ppl.model.questions import Parameters, Posterior
+from ppl.model.questions import Posterior
 from ppl.render.decimals import local_number
 from ppl.syntax import tree
 
@@ -42,6 +43,7 @@ class Wording(NamedTuple):
     givens: list[Given]  # those that all problems share
     sections: list[Section]
     diagnostics: list[Diagnostic]  # for the lecturer
+    runs: list[tuple[str, Section, list[Prompt]]]  # as `Paper.runs`
 
 
 def wording_of(assignment: Assignment, draw: Draw, showing: Showing = "auto", apart: bool = False) -> Wording:
@@ -71,11 +73,17 @@ def wording_of(assignment: Assignment, draw: Draw, showing: Showing = "auto", ap
         story = f"{paper.text}\n{problem.text}"
         with language(paper.language):
             prompts = [
-                Prompt(key, _formula(key, task, part, constants, story), _hint(key), _choices(key))
+                Prompt(key, _formula(key, task, part, constants, story), kind_of(key).hint(), _choices(key))
                 for key, task in zip(problem.keys, part.tasks, strict=True)
             ]
         sections.append(Section(problem, givens, prompts))
-    return Wording(paper.title, paper.text, common, sections, diagnostics)
+    runs = [
+        (title, section, [prompt for prompt in section.prompts if prompt.key in keys])
+        for title, problem, keys in paper.runs
+        for section in sections
+        if section.problem is problem
+    ]
+    return Wording(paper.title, paper.text, common, sections, diagnostics, runs)
 
 
 def _shared(top: Part, programs: Sequence[Program]) -> list[tree.Statement]:
@@ -136,23 +144,3 @@ def _formula(key: Key, task: Task, part: Part, constants: Values, story: str) ->
         return formula
     evidence = ", ".join(with_values(piece, constants) for piece in observed)
     return _("{question}, having observed {evidence}").format(question=formula, evidence=evidence)
-
-
-def _hint(key: Key) -> str:
-    if key.choices:
-        return _("Give the letter of your choice.")
-    if key.query is None or key.answer is None:
-        return _("Hand in your model as a .ppl file.")
-    kind, value = key.answer.kind, key.answer.value
-    if kind == "number":
-        whole = isinstance(key.query.question, Parameters)
-        return _("Give a whole number.") if whole else _("Give one number.")
-    if kind in ("distribution", "utilities") and not isinstance(next(iter(value.values())), dict):
-        return _("Give a number for each of: {states}.").format(states="; ".join(value))
-    if kind == "assignment":
-        return _("Give the best value of: {variables}.").format(variables=", ".join(value))
-    if kind == "boolean":
-        return _("Answer yes or no.")
-    if kind == "set":
-        return _("List the variables.")
-    return _("Give every probability, each with its states.")

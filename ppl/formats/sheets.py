@@ -56,6 +56,7 @@ class Sheet:
     grid: Sequence[Sequence[str]]  # its rows may differ in length
     delimiter: str | None = None  # None for a workbook
     warnings: tuple[Diagnostic, ...] = ()  # about the file as a whole
+    others: tuple[Sheet, ...] = ()  # the workbook's other worksheets
 
     @cached_property
     def _tidy(self) -> tuple[tuple[int, ...], tuple[Row, ...]]:
@@ -148,16 +149,19 @@ class Sheet:
                 raise FileError(Diagnostic("ragged-row", message, help=advice, file=self.name))
 
 
-def read_sheet(path: Path, limit: int = limits.FILE_BYTES) -> Sheet:
-    return parse_sheet(read_bytes(path, limit), str(path), limit)
+def read_sheet(path: Path, limit: int = limits.FILE_BYTES, formulas: bool = False) -> Sheet:
+    return parse_sheet(read_bytes(path, limit), str(path), limit, formulas)
 
 
-def parse_sheet(data: bytes, name: str, limit: int = limits.FILE_BYTES) -> Sheet:
-    """The content says what kind of sheet it is. `limit` is on a workbook's unpacked bytes."""
+def parse_sheet(data: bytes, name: str, limit: int = limits.FILE_BYTES, formulas: bool = False) -> Sheet:
+    """The content says what kind of sheet it is. `limit` is on a workbook's unpacked bytes.
+
+    With `formulas`, a formula that was saved without its value is its text, and not an empty cell.
+    """
     if data.startswith(_WORKBOOK_MARKS):
         from ppl.formats.workbooks import read_workbook
 
-        return _first_table(read_workbook(data, name, limit), name)
+        return _first_table(read_workbook(data, name, limit, formulas), name)
     return Sheet(name, *read_delimited(Source(name, decode(data, name))))
 
 
@@ -172,4 +176,6 @@ def _first_table(grids: dict[str, list[list[str]]], name: str) -> Sheet:
     message = message.format(name=chosen, others=listing([tab for tab in sheets if tab != chosen]))
     advice = _("to read another, move it to the front or save it as a file of its own")
     warning = Diagnostic("other-worksheets", message, help=advice, severity="warning", file=name)
-    return Sheet(name, grids[chosen], None, (warning,))
+    return Sheet(
+        name, grids[chosen], None, (warning,), tuple(own for tab, own in sheets.items() if tab != chosen)
+    )

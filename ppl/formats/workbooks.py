@@ -18,13 +18,14 @@ from ppl.formats.cells import DateCell, NumberCell, check_area
 from ppl.i18n import _
 
 _ERROR_TYPE = re.compile(rb'(<(?:\w+:)?c\s[^<>]*)t="e"')
+_UNSAVED = re.compile(rb'<c (r="\w+")[^<>]*><f[^<>]*>([^<]+)</f>(?:<v></v>|<v ?/>)?</c>')
 
 
-def read_workbook(data: bytes, name: str, limit: int) -> dict[str, list[list[str]]]:
+def read_workbook(data: bytes, name: str, limit: int, formulas: bool = False) -> dict[str, list[list[str]]]:
     """Each visible worksheet by its name, from cell A1 on."""
     try:
         if data.startswith(b"PK"):
-            data = _prepared(data, name, limit)
+            data = _prepared(data, name, limit, formulas)
         else:
             _check_old_workbook(data, name)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
@@ -88,7 +89,7 @@ def _area(data: bytes) -> int:
     return sum((row + 1) * (column + 1) for row, column in filter(None, ends))
 
 
-def _prepared(data: bytes, name: str, limit: int) -> bytes:
+def _prepared(data: bytes, name: str, limit: int, formulas: bool) -> bytes:
     """The zip, measured first, since calamine lays out the whole rectangle up to the last cell.
 
     Errors such as #DIV/0! are marked as text, or they would be read as empty cells.
@@ -109,6 +110,7 @@ def _prepared(data: bytes, name: str, limit: int) -> bytes:
                     parser.StartElementHandler = extent.start
                     parser.Parse(content, True)
                     content = _ERROR_TYPE.sub(rb'\1t="str"', content) if b't="e"' in content else content
+                    content = _UNSAVED.sub(rb'<c \1 t="str"><v>=\2</v></c>', content) if formulas else content
                 copy.writestr(member, content)
     return packed.getvalue()
 

@@ -363,4 +363,11 @@ form(
     tree.Mistake,
     lambda: value + _prose() + optional(keyword("credit") + value),
 )
+form(
+    "credit",
+    "credit slip 50%",
+    tree.Credit,
+    lambda: (Token("[A-Za-z]+(?:-[A-Za-z]+)*", name_at) | missing(N_("a name should come here"))) + value,
+)
+form("section", 'section "Pilihan ganda"', tree.Section, _prose)
 form("language", "language id", tree.Language, a_name)

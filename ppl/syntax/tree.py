@@ -335,6 +335,17 @@ class Mistake(NamedTuple):
     span: Span
 
 
+class Credit(NamedTuple):
+    mistake: Name
+    share: Expression
+    span: Span
+
+
+class Section(NamedTuple):
+    title: str
+    span: Span
+
+
 class Language(NamedTuple):
     code: Name
     span: Span
@@ -355,6 +366,8 @@ AssignmentStatement = (
     | Answer
     | Follow
     | Mistake
+    | Credit
+    | Section
     | Language
 )
 

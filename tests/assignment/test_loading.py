@@ -100,8 +100,8 @@ def test_choices_follow_and_mistakes():
         .paper()
         .keys
     )
-    assert keys[1].follow({"q1": F(1, 20)}) == F(19, 100)
-    assert keys[1].follow({}) is None
+    assert keys[1].follow.value({"q1": F(1, 20)}) == F(19, 100)
+    assert keys[1].follow.labels == ("q1",)
     assert keys[1].own_mistakes == ((F("0.9108"), "No.", F(1, 4)),)
     assert [choice.text for choice in keys[2].choices] == ["95%", "0.2423", "1%"]
     assert [key.right_choice for key in keys[2:]] == [1, 1, 1]
@@ -141,6 +141,10 @@ def test_choices_follow_and_mistakes():
         ("question { ask P(A); choices 0.04, 0.5, 50% }", "same-choice", "50%"),
         ('question { choices "a", "b"; answer C }', "bad-answer", "C"),
         ("question { ask P(A); choices 0.04, 0.5; answer A }", "answer-and-ask", "answer A"),
+        ("question { ask P(A); credit slips 50% }", "unknown-mistake", "slips"),
+        ("question { ask P(A); credit slip 50 }", "bad-credit", "credit slip 50"),
+        ("credit slip 50%; credit slip 25%; query P(A)", "duplicate-name", "slip"),
+        ('problem a { section "B"; query P(A) }', "misplaced", 'section "B"'),
         ("question { ask P(A); follow q2 }; query P(M)", "later-question", "q2"),
         ("query P(A); question { ask P(M); follow q1 }", "wrong-follow", "question { ask P(M); follow q1 }"),
         ('question { ask P(A); mistake 1 "x" credit 25 }', "bad-credit", 'mistake 1 "x" credit 25'),

@@ -95,7 +95,12 @@ def test_by_default_two_significant_digits_are_enough(key, digits):
         ("1", "100", "correct"),
         ("1e-700", "1e-700", "correct"),
         ("1e-700", "0", "wrong"),
-        ("50", "50 juta", "correct"),  # the model counts in millions
+        ("50", "50 juta", "wrong"),
+        ("0.99948", "0.995", "wrong"),  # within 0.005, but ten times too far from 1
+        ("0.99948", "1", "wrong"),
+        ("0.99948", "100.3%", "wrong"),
+        ("0.99948", "0.9994", "correct"),  # cut off
+        ("0.99948", "0.9995", "correct"),
         ("50000000", "50 juta", "correct"),
     ],
 )
@@ -114,5 +119,10 @@ def test_a_stated_tolerance_lets_even_a_known_mistake_pass():
 def test_a_distribution_may_be_rounded_throughout_only_by_default():
     model = "var X <a, b, c>; prior X <0.996, 0.003, 0.001>\n"
     assert mark(model + "query X", "1.00, 0.00, 0").status == "correct"
-    assert mark(model + "query X", "1, 0, 0").status == "partial"
+    assert mark(model + "query X", "1, 0, 0").status == "wrong"
     assert mark(model + "question q1 { ask X; tolerance 0.002 }", "1.00, 0.00, 0").status == "partial"
+
+
+def test_zeros_earn_nothing_by_themselves():
+    model = "var X <a, b, c, d>; prior X <0.6, 0.4, 0, 0>\nquery X"
+    assert [mark(model, typed).score for typed in ("0; 0; 0; 0", "0.6; 0.3; 0.1; 0")] == [0, Fraction(1, 2)]

@@ -40,7 +40,7 @@ def one(given, **submission):
         (("", " 0.242\n"), "correct"),
         (("0.95", "0,95"), "wrong"),
         (("0.95", "0.242"), "review"),
-        (("0.95", "0.5"), "review"),
+        (("0.95", "0.5"), "wrong"),
         (("-", ""), "blank"),
         ((), "blank"),
     ],
@@ -97,7 +97,58 @@ def test_a_choice_in_unknown_notation_can_still_be_picked():
     assert [mark(question, typed).status for typed in ("b", "v2.0", "A")] == ["correct", "correct", "wrong"]
 
 
-def test_an_amount_with_two_readings_says_which_was_taken():
-    assert mark("kinds.ppl", "1.250", "gain").note.endswith("read as 1250.")
-    assert mark("kinds.ppl", "2.300", "mean").note.endswith("read as 2.3.")
-    assert mark("kinds.ppl", "1.250,00", "gain").note == ""
+@pytest.mark.parametrize(
+    ("language", "other", "typed", "status"),
+    [
+        ("id", "", "1.250", "correct"),
+        ("en", "", "1,250", "correct"),
+        ("en", "0,7", "1.250", "correct"),  # the student's habit comes before the language
+        ("id", "0.7", "1.250", "wrong"),
+        ("en", "", "1.250", "review"),  # by the language 1.25, but nothing of the student's own says so
+    ],
+)
+def test_separators_follow_the_habit_and_then_the_language(language, other, typed, status):
+    text = f"assignment {{ language {language} }}\nP(A) = 0.7\nquery P(A)\nquery 1250"
+    assert marks(text, q1=other, q2=typed)["q2"].status == status
+
+
+@pytest.mark.parametrize(
+    ("wording", "typed", "status"),
+    [
+        ("Berapa MEU?", "21 juta", "wrong"),
+        ("Berapa MEU, dalam juta rupiah?", "21 juta", "correct"),
+        ("Berapa MEU, dalam juta rupiah?", "21", "correct"),
+        ("Berapa MEU, dalam juta rupiah?", "Rp21.000.000", "correct"),
+        ("Berapa MEU, dalam juta rupiah?", "21 ribu", "wrong"),
+        ("Untungnya 21 juta atau 5 juta.", "21 juta", "correct"),
+    ],
+)
+def test_scale_words_count_unless_the_question_states_that_unit(wording, typed, status):
+    text = 'decision D <a, b>; utility U | D { a: 21; b: 5 }\nquestion q1 { text "%s"; ask MEU() }'
+    assert mark(text % wording, typed).status == status
+
+
+def test_a_lone_number_has_two_readings_where_a_percentage_is_asked_for():
+    text = 'P(A) = 0.008\nquestion q1 { text "How many percent?"; ask P(A) }'
+    got = [mark(text, typed).status for typed in ("0,8", "0.8%", "0.008", "0.08")]
+    assert got == ["review", "correct", "correct", "wrong"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "status"), [("B", "review"), ("S", "correct"), ("Salah", "correct"), ("A", "wrong")]
+)
+def test_b_among_benar_and_salah(typed, status):
+    assert mark('question q1 { choices "Benar", "Salah"; answer B }', typed).status == status
+
+
+@pytest.mark.parametrize("line", ["C. 24.2% (X)", "**C. 24.2%**", "[x] C. 24.2%", "C. 24.2% ✓"])
+def test_a_marked_choice_in_a_copy_of_the_list(line):
+    assert mark("kinds.ppl", f"A. 95%\nB. 50%\n{line}\nD. 1%", "pick").status == "correct"
+    assert mark("kinds.ppl", "A. 95%\nB. 50%\nC. 24.2%\nD. 1%", "pick").score == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "status"), [("K -> R <- L", "correct"), ("R ← K\nL → R", "correct"), ("K -> R -> L", "partial")]
+)
+def test_arrows_alone_are_a_graph(typed, status):
+    assert mark("edges K -> R, L -> R\nquestion q1 { ask model structure }", typed).status == status

@@ -44,12 +44,22 @@ def formulas(document):
     paragraph.add_run("0.7")
 
 
-def workbook():
+def marked(document):
+    paragraph = document.add_paragraph("q1: 0.03 or rather ")
+    for piece in ("0.0", "392"):
+        paragraph.add_run(piece).font.highlight_color = 7
+    paragraph = document.add_paragraph("q2: ")
+    paragraph._p.append(parse_xml('<o:OLEObject xmlns:o="urn:schemas-microsoft-com:office:office"/>'))
+
+
+def workbook(first=3):
     stream = io.BytesIO()
     with xlsxwriter.Workbook(stream) as book:
-        sheet = book.add_worksheet()
-        for number, row in enumerate([("Soal", "Jawaban"), (1, 0.0392), (2, 0.242), (3, 0.7)]):
-            sheet.write_row(number, 0, row)
+        rows = [(1, 0.0392), (2, 0.242), (3, 0.7)]
+        for own in filter(None, (rows[:first], rows[first:])):
+            sheet = book.add_worksheet()
+            for number, row in enumerate([("Soal", "Jawaban"), *own]):
+                sheet.write_row(number, 0, row)
     return stream.getvalue()
 
 
@@ -72,6 +82,13 @@ READABLE = {
     "across.html": "<table><tr><th>q1<th>q2<th>q3<tr><td>0.0392<td>0.242<td>0.7</table>",
     "notebook.ipynb": json.dumps({"cells": NOTEBOOK}),
     "table.docx": word(tabled),
+    "paper.tex": r"""\documentclass{article}\begin{document} % 3. 0.1
+\begin{enumerate}
+\item 0.0392
+\item 0.242
+\item 0.7
+\end{enumerate}\end{document}""",
+    "tabs.xlsx": workbook(2),
     "down.csv": "Nama,Ani\nq1,0.0392\nq2,0.242\nq3,0.7",
     "row.csv": "q1;q2;q3\n0.0392;0.242;0.7",
     "sheet.xlsx": workbook(),
@@ -108,6 +125,7 @@ OTHERS = {
     "struck.pdf": pdf(
         "BT /F 12 Tf 50 700 Td (q1:)Tj 25 0 Td (0.95)Tj 30 0 Td (0.24)Tj ET 75 703 24 0.5 re f"
     ),
+    "marked.docx": word(marked),
     "power.html": "q1: 10<sup>-1</sup>",
     "raised.pdf": pdf("BT /F 12 Tf 50 700 Td (q1: 2)Tj /F 8 Tf 4 Ts (10)Tj ET"),
     "pictured.html": "<p>q1: 0.0392<p>q2: <img src=a.png>",
@@ -141,7 +159,7 @@ def test_automatic_numbers_and_the_page_header(submissions):
 
 def test_formulas_keep_their_meaning(submissions):
     assert texts(submissions["formulas.docx"]) == {
-        "q1": ("(95)/(392)",),
+        "q1": ("((95)/(392))",),
         "q2": ("2,42 × 10^(-1)",),
         "q3": ("0.7",),
     }
@@ -158,6 +176,12 @@ def test_strokes_in_a_pdf(submissions):
 
 def test_an_answer_may_be_in_a_picture(submissions):
     assert "picture" in submissions["pictured.html"].unread
+
+
+def test_marks_and_embedded_objects_keep_their_place(submissions):
+    answers = submissions["marked.docx"].answers
+    assert (answers["q1"].texts, answers["q1"].unread) == (("0.03 or rather **0.0392**",), "")
+    assert "picture" in answers["q2"].unread
 
 
 def test_an_untouched_template_is_blank(submissions):

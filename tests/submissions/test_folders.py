@@ -159,23 +159,6 @@ def test_nothing_to_grade(tmp_path):
         read(write(tmp_path, LITTER))
 
 
-@pytest.mark.parametrize(
-    "text, doubted",
-    [
-        ("1.\n a) 0.0392\n b) 0.242\n2. 0.7", ["q2", "q3"]),
-        ("1.a 0.0392\n1.b 0.242\n2. 0.7", ["q2", "q3"]),
-        ("Soal 1a: 0.0392\nSoal 1b: 0.242\nSoal 2: 0.7", ["q1", "q2", "q3"]),
-        ("1a. 0.0392\n1b. 0.242\n2. 0.7", ["q1", "q2", "q3"]),
-        ("1. 0.0392\n2 0.242\n3. 0.7", ["q2"]),
-        ("1.\n a) 0.0095\n b) 0.0392\n2. 0.242\n3. 0.7", []),
-        ("q1:\n a) 0.0095\n b) 0.0392\nq2: 0.242", []),
-    ],
-)
-def test_answers_numbered_in_another_way_are_doubted(tmp_path, text, doubted):
-    (only,) = read(write(tmp_path, {"7.txt": text}))
-    assert sorted(label for label, given in only.answers.items() if given.doubt) == doubted
-
-
 def test_a_mistyped_label_leaves_no_question_blank(tmp_path):
     (only,) = read(write(tmp_path, {"7.txt": "q1: 0.0392\nq22: 0.242"}))
     assert "q22" in only.unread

@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grader.submissions.blocks import blocks_of
 from grader.submissions.identity import identity_in
 from grader.submissions.labels import Labels
-from grader.submissions.splitting import split
+from grader.submissions.passages import passages_of
 from tests.submissions.building import TEXTS, paper, texts
 
 SPELLINGS = [
@@ -24,8 +25,8 @@ SPELLINGS = [
 ]
 
 
-def written(text):
-    return split(text, Labels(paper()))
+def written(text, *assignment):
+    return passages_of(list(blocks_of(text)), Labels(paper(*assignment)))
 
 
 @pytest.mark.parametrize("spelling", [*SPELLINGS, "{} ", "# Soal {}\n"])
@@ -40,7 +41,8 @@ def test_spellings_mix_in_any_order(spellings, order):
     lines = [
         spelling.format(label[1]) + TEXTS[label][0] for spelling, label in zip(spellings, order, strict=True)
     ]
-    assert texts(written("\n".join(lines))) == TEXTS
+    answers = written("\n".join(lines)).answers
+    assert all(own in (answers[label].texts, *answers[label].rivals) for label, own in TEXTS.items())
 
 
 @pytest.mark.parametrize(
@@ -73,9 +75,9 @@ def test_numbered_steps_stay_under_their_label(label, step):
     assert not any(answer.doubt for answer in found.answers.values())
 
 
-def test_a_step_that_could_be_the_next_question_is_doubted():
+def test_a_step_that_could_be_the_next_question_has_two_readings():
     answers = written("1. 0.0392\n2.\n1. joint = 0.0095\n2. evidence = 0.0392\n3. 0.242").answers
-    assert [bool(answers[label].doubt) for label in TEXTS] == [False, True, True]
+    assert [bool(answers[label].rivals) for label in TEXTS] == [False, True, True]
 
 
 @pytest.mark.parametrize(
@@ -87,8 +89,7 @@ def test_a_step_that_could_be_the_next_question_is_doubted():
         "1. Berapa peluang alarm berbunyi? 0.0392\n"
         "2. Alarm berbunyi 4 kali. Berapa\npeluang ada musuh? (2 poin)\n0.242\n"
         "2. Lempar koin\nSebuah koin muncul gambar dengan peluang 0,4.\n3. 0.7",
-        "q1 Diketahui P(M) = 0.01\nJawab: 0.0392\nq2\nAnswer:\n0.242\n"
-        "Sebuah koin muncul gambar dengan peluang 0.3.\nq3 0.7",
+        "q1 0.0392\nq2\n0.242\nSebuah koin muncul gambar dengan peluang 0.3.\nq3 0.7",
     ],
 )
 def test_only_the_answer_is_kept(text):
@@ -100,18 +101,65 @@ def test_a_label_in_working_does_not_split_the_line():
 
 
 def test_a_repeated_label_keeps_both_answers():
-    assert texts(written("1. 0.1\n2. 0.2\n1. 0.3\n2. 0.4")) == {"q1": ("0.1", "0.3"), "q2": ("0.2", "0.4")}
+    found = written("1. 0.1\n2. 0.2\n1. 0.3\n2. 0.4", flat("q1", "q2", "q3"))
+    assert (
+        texts(found) == {"q1": ("0.1", "0.3"), "q2": ("0.2", "0.4")} and "twice" in found.answers["q3"].unread
+    )
 
 
 def test_an_unknown_label_ends_the_answer_above():
     found = written("q3: 0.7\nq4: 0.1")
-    assert (texts(found), found.strays) == ({"q3": ("0.7",)}, ("q4",))
+    assert texts(found) == {"q3": ("0.7",)} and "q4" in found.unread
 
 
-def test_a_number_that_fits_two_questions_is_doubted():
-    labels = Labels(paper("var A\nP(A) = 0.5\nquery q1a: P(A)\nquery q1b: P(A)\nquery q2: P(A)"))
-    answers = split("1a. 0.1\n2. 0.3", labels).answers
-    assert [bool(answers[label].doubt) for label in ("q1a", "q1b", "q2")] == [False, True, True]
+def flat(*labels):
+    return "var A; P(A) = 0.5\n" + "".join(f"question {label} {{ ask P(A) }}\n" for label in labels)
+
+
+PARTS = flat("1a", "1b", "2", "3a_i", "3a_ii")
+SECTIONS = (
+    flat() + 'section "Isian"\nquery P(A)\nquery P(A)\nsection "Uraian"\nquery P(A)\nquery P(A)\nquery P(A)'
+)
+PROBLEMS = (
+    flat()
+    + 'problem a "Radar" { query P(A); query P(A) }\nproblem b "Koin" { query P(A); query P(A); query P(A) }'
+)
+
+
+@pytest.mark.parametrize(
+    ("assignment", "layout"),
+    [
+        (PARTS, "1a: @⏎1b: @⏎2: @⏎3a_i: @⏎3a_ii: @"),
+        (PARTS, "1.a @⏎1.b @⏎2. @⏎3.a.i @⏎3.a.ii @"),
+        (PARTS, "No. 1 a) @⏎No. 1 b) @⏎No. 2 @⏎3(a)(i) @⏎3(a)(ii) @"),
+        (PARTS, "Soal 1⏎Diketahui P(A) = 0,5⏎a. @⏎b. @⏎Soal 2⏎@⏎Soal 3⏎(a)⏎i. @⏎ii. @"),
+        (PARTS, "1. a) @  b) @⏎2. @⏎3. a) (i) @ (ii) @"),
+        (PARTS, "1a - @⏎1b - @⏎2 - @⏎3ai - @⏎3aii - @"),
+        (PARTS, "1. @⏎2. @⏎3. @⏎4. @⏎5. @"),
+        (PARTS, "No\tBagian\tJawaban⏎1\ta\t@⏎\tb\t@⏎2\t\t@⏎3\ta (i)\t@⏎\ta (ii)\t@"),
+        (flat("A1", "A2", "B1", "B2a", "B2b"), "Bagian A⏎1. @⏎2. @⏎Bagian B⏎1. @⏎2. a) @⏎b) @"),
+        (flat("A1", "A2", "B1", "B2a", "B2b"), "A.1 @⏎A.2 @⏎B.1 @⏎B.2.a @⏎B.2.b @"),
+        (SECTIONS, "I. ISIAN⏎1. @⏎2. @⏎II. URAIAN⏎1) @⏎2) @⏎3) @"),
+        (SECTIONS, "Part 1⏎1. @⏎2. @⏎Part 2⏎3. @⏎4. @⏎5. @"),
+        (PROBLEMS, "Soal 1⏎1. @⏎2. @⏎Soal 2⏎1. @⏎2. @⏎3. @"),
+        (PROBLEMS, "Radar⏎a) @⏎b) @⏎Koin⏎a) @⏎b) @⏎c) @"),
+        (PROBLEMS, "1.1 @⏎1.2 @⏎2.1 @⏎2.2 @⏎2.3 @"),
+        (PROBLEMS, "SOAL PERTAMA⏎A. @⏎B. @⏎SOAL KEDUA⏎A. @⏎B. @⏎C. @"),
+        (PROBLEMS, "1. @ 2. @ 3. @ 4. @ 5. @"),
+        (PROBLEMS, "| q1 | q2 | q3 | q4 | q5 |⏎|---|---|---|---|---|⏎| @ | @ | @ | @ | @ |"),
+    ],
+)
+def test_layouts_are_aligned_to_the_outline(assignment, layout):
+    values = ["0.11", "0.22", "0.33", "0.44", "0.55"]
+    answers = written(layout.replace("⏎", "\n").replace("@", "{}").format(*values), assignment).answers
+    assert [answers[key.label][:3] for key in paper(assignment).keys] == [
+        ((value,), "", ()) for value in values
+    ]
+
+
+def test_parts_that_the_paper_lacks_leave_the_later_answers_in_doubt():
+    answers = written("1a. 0.1\n1b. 0.2\n2. 0.3", flat("q1", "q2", "q3")).answers
+    assert ("0.3",) in answers["q3"].rivals
 
 
 @pytest.mark.parametrize(

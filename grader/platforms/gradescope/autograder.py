@@ -58,14 +58,14 @@ def _identified(submission: Submission, record: Record | None, users: list[dict[
 def _results(student: Student, show_marks: bool) -> dict[str, Any]:
     """Until the deadline a student sees only what was read: with marks, resubmitting would find the key."""
     tests = [_test(number, mark, show_marks) for number, mark in enumerate(student.marks, 1)]
-    lines = [_("This is what was read from your submission."), "", *map(_receipt, student.marks), ""]
+    lines = [_("This is what was read from your submission."), "", *map(receipt, student.marks), ""]
     if show_marks:
         lines.append(_("The worked solutions appear after the deadline."))
     else:
         lines.append(_("Marks and worked solutions appear after the deadline."))
     keys = student.paper.keys if student.paper else []
     # A note can give the key away, as "this is its complement" does, so it waits even if marks do not.
-    notes = [f"{mark.label}: {mark.note}" for mark in student.marks if show_marks and mark.note]
+    notes = [f"{mark.label}: {_remarks(mark)}" for mark in student.marks if show_marks and _remarks(mark)]
     solutions = "\n\n".join(filter(None, [*notes, *map(_solution, keys)]))
     if solutions:
         tests.append({"name": _("Solutions"), "status": "passed", "output": solutions, "visibility": _LATER})
@@ -80,15 +80,23 @@ def _results(student: Student, show_marks: bool) -> dict[str, Any]:
     }
 
 
-def _receipt(mark: Mark) -> str:
-    given = " ".join(mark.given.split())
-    if mark.status == "review":
-        return _("{label}: this can't be marked as it is. {reason}").format(
-            label=mark.label, reason=mark.note
+def receipt(mark: Mark) -> str:
+    """By the reading alone. Whether an answer waits for a person can depend on the key."""
+    if mark.caution:
+        return _("{label}: this may not be marked as you mean it. {reason}").format(
+            label=mark.label, reason=mark.caution
         )
     if mark.status == "blank":
         return _("{label}: no answer was found").format(label=mark.label)
-    return f"{mark.label}: {given}"
+    return f"{mark.label}: {' '.join(mark.given.split())}"
+
+
+def _remarks(mark: Mark) -> str:
+    blame = mark.first_wrong
+    wrong = (
+        _("The first wrong line: {line}").format(line=f"{blame.line}\n{blame.correction}") if blame else ""
+    )
+    return "\n".join(filter(None, (mark.note * (mark.note != mark.caution), wrong)))
 
 
 def _test(number: int, mark: Mark, show_marks: bool) -> dict[str, Any]:
@@ -98,9 +106,7 @@ def _test(number: int, mark: Mark, show_marks: bool) -> dict[str, Any]:
         "score": float(mark.score),
         "max_score": float(mark.max_score),
         "status": "passed" if mark.status == "correct" else "failed",
-        "output": _receipt(mark)
-        if show_marks or mark.status == "review"
-        else f"{_receipt(mark)}\n{mark.note}",
+        "output": receipt(mark) if show_marks else f"{receipt(mark)}\n{_remarks(mark)}",
         "visibility": "visible" if show_marks else _LATER,
         "extra_data": {"status": mark.status, "mistakes": mark.mistakes},
     }

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from grader.assignment import Assignment, confirm_keys, warnings
-from grader.keys import Key
+from grader.keys import SLIP, Key
 from grader.platforms.moodle_bank import writing
 from grader.platforms.moodle_bank.fields import Field, fields_of
 from grader.variants.dealing import distinct_draws
@@ -138,6 +138,9 @@ def _remarks(label: str, items: Sequence[_Item]) -> Iterator[Diagnostic]:
         if key.follow:
             message = _("Moodle gives no follow-through marks, so `follow` in {label} has no effect there")
             yield remark("moodle-follow", message.format(label=key.label), key)
+        if SLIP in key.credits:
+            message = _("Moodle sees no working, so `credit slip` in {label} has no effect there")
+            yield remark("moodle-slip", message.format(label=key.label), key)
         for mistake in key.own_mistakes if fields else ():
             allowed = writing.percentage(mistake.credit, in_box=not _is_single(items))
             if abs(Fraction(allowed) / 100 - mistake.credit) > 1e-6:

@@ -8,12 +8,13 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from grader.answers.form import Form, form_of
-from grader.answers.written import margin, stands_for
+from grader.closeness import margin, stands_for
 from grader.keys import Key
-from grader.marking.judge import judge_chosen
+from grader.kinds import kind_of
+from grader.kinds.choice import ChoiceKind
 from grader.mistakes.catalogue import OWN
 from grader.mistakes.diagnosis import diagnose, foreseen
+from grader.numeric import Form, form_of
 from grader.variants.wording import Prompt
 from ppl import limits
 from ppl.i18n import _
@@ -46,8 +47,8 @@ class Field(NamedTuple):
 def fields_of(prompt: Prompt) -> list[Field]:
     """None at all if Moodle can't mark the question as we would."""
     key = prompt.key
-    if prompt.choices:
-        verdicts = [(text, judge_chosen(key, place)) for place, (_letter, text) in enumerate(prompt.choices)]
+    if isinstance(kind := kind_of(key), ChoiceKind):
+        verdicts = [(text, kind.mark(place)) for place, (_letter, text) in enumerate(prompt.choices)]
         return [Field("", tuple(Alternative(v.share, text, feedback=v.note) for text, v in verdicts))]
     if key.query is None or key.answer is None or key.answer.kind == "set":
         return []
@@ -111,6 +112,8 @@ def _right(key: Key, form: Form, place: int) -> list[Alternative]:
     right = [Alternative(ONE, value, max(nearest, _half_unit(value, 5)) if holes else nearest)]
     right += [Alternative(ONE, (low + high) / 2, (high - low) / 2) for low, high in pieces]
     roundings = [] if form.tolerance else [number.value for number in _roundings(value, 4)]
+    units = [] if form.tolerance else [2 * _half_unit(value, digits) for digits in (3, 4, 5)]
+    roundings += [int(value / unit) * unit for unit in units if unit]  # the key cut off
     # Three digits are too few to show a mistake, so they pass even inside a hole.
     roundings += [short for m in inside if abs((short := _rounded(m, 3)) - value) <= band]
     if not form.tolerance and form.main is None and form.sort == "probability":

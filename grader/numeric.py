@@ -1,4 +1,4 @@
-"""What a question with numbers for an answer expects, and the reader that goes with it."""
+"""What a question with numbers for an answer expects."""
 
 from __future__ import annotations
 
@@ -7,12 +7,9 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from grader.answers.arithmetic import Sort
-from grader.answers.entries import Entries, read_marginals, read_steps, read_table
-from grader.answers.number import read_number
-from grader.answers.states import vocabulary_of
-from grader.answers.written import margin
+from grader.closeness import margin
 from grader.keys import Key, Tolerance
+from grader.reading.brief import Sort
 from ppl.model import questions
 from ppl.model.arithmetic import leaves
 
@@ -75,17 +72,3 @@ def _sort(question: questions.Question, value: Fraction) -> Sort:
         return "count"
     chances = (questions.Probability, questions.Score, questions.SampleWeight)
     return "probability" if 0 <= value <= 1 and all(isinstance(part, chances) for part in parts) else "amount"
-
-
-def read_entries(text: str, key: Key, form: Form) -> Entries:
-    """The numbers given, by their place in `form.values`."""
-    if not form.targets:
-        return {0: read_number(text, form.sort, form.values[0], key.network)}
-    assert key.answer
-    vocabulary = vocabulary_of(key.network.variables, form.targets)
-    if key.answer.kind == "marginals":
-        return read_marginals(text, vocabulary)
-    if key.answer.kind == "steps":
-        return read_steps(text, vocabulary, len(form.parts))
-    scale = max(map(abs, form.values)) if form.sort == "amount" else form.values[0]
-    return read_table(text, vocabulary, form.sort, scale)

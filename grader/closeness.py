@@ -6,21 +6,8 @@ import math
 from fractions import Fraction
 
 from grader.keys import Tolerance
-from ppl.i18n import _
 from ppl.model.answers import Printed
 from ppl.numerals import magnitude
-
-
-class Unclear(Exception):
-    """An answer can't be read with certainty. The text is the reason, for a person to read."""
-
-
-def no_number() -> Unclear:
-    return Unclear(_("No number was found in this answer."))
-
-
-def unclear_negation() -> Unclear:
-    return Unclear(_("It is not clear what the negation in this answer refers to."))
 
 
 def gap(value: Fraction, target: Fraction) -> tuple[int, int, int]:
@@ -70,10 +57,33 @@ def stands_for(written: Printed, target: Fraction) -> bool:
     return rounds_to(target, value, decimals) and (decimals >= 2 or (significant_digits(written) or 0) >= 2)
 
 
+def precision(written: Printed) -> float:
+    return math.inf if written.decimals is None else written.decimals
+
+
+def agree(first: Printed, second: Printed) -> bool:
+    """Whether one is the other, rounded or (at two digits or more) cut off."""
+    coarse, fine = (first, second) if precision(first) <= precision(second) else (second, first)
+    if coarse.decimals is None:
+        return first.value == second.value
+    return rounds_to(fine.value, coarse.value, coarse.decimals) or is_cut_off(coarse, fine.value, 2)
+
+
+def is_cut_off(written: Printed, target: Fraction, digits: int = 3) -> bool:
+    """Whether this is `target` cut off at so many digits or more, as a calculator's display is copied."""
+    value, decimals = written
+    if decimals is None or decimals < 0:
+        return False
+    difference, scaled, one = gap(value, target)
+    short = (-difference if scaled >= 0 else difference) * 10**decimals
+    return bool(0 <= short < one) and (significant_digits(written) or 0) >= digits
+
+
 def margin(target: Fraction, tolerance: Tolerance | None, probability: bool) -> Fraction:
     """How far from `target` an answer may be. The default is an allowance for rounded steps."""
     if tolerance is None:
-        return min(abs(target) / 100, Fraction(1, 200)) if probability else abs(target) / 100
+        near_one = abs(1 - target) / 20
+        return min(abs(target) / 100, Fraction(1, 200), near_one) if probability else abs(target) / 100
     kind, amount = tolerance
     if kind in ("abs", "rel"):
         return amount if kind == "abs" else amount * abs(target)
@@ -92,7 +102,7 @@ def passes(written: Printed, target: Fraction, tolerance: Tolerance | None, prob
     """By the stated tolerance, or by the default rule as far as it goes without knowing the mistakes."""
     if is_within(written.value, target, margin(target, tolerance, probability)):
         return True
-    return tolerance is None and stands_for(written, target)
+    return tolerance is None and (stands_for(written, target) or is_cut_off(written, target))
 
 
 def as_written(value: Fraction) -> Printed:
