@@ -129,7 +129,7 @@ class TableKind(NumberKind):
         return right.union(place for part in form.parts if self._is_rounded(part, entries) for place in part)
 
     def _is_rounded(self, part: range, entries: Entries) -> bool:
-        """Whether a whole distribution is the key rounded to two or more decimals. `0` may stand for `0.00`."""
+        """Whether a whole distribution is the key rounded to two decimals or more. `0` may be `0.00`."""
         if any(place not in entries for place in part):
             return False
         most = max(entries[place].decimals or 0 for place in part)

@@ -24,6 +24,7 @@ from ppl.numerals import format_number
 from ppl.render.decimals import local_number
 
 _ROUNDING = Fraction(1, 100)  # what rounded steps may cost, as in the default rule
+_COARSEST = Fraction(1, 20)  # a number is not taken to be rounded by more, unless its working shows that
 _FAULTS = 12  # later ones only follow from these
 _OPERANDS = 50  # of one expression, whose rounding is allowed for
 
@@ -69,7 +70,8 @@ def _standing(script: Script) -> list[Claim]:
 
 def _is_a_part(claim: Claim) -> bool:
     """Whether what stands before it may belong to the expression, as in "log 0.5" or "90% of 0.3"."""
-    return any(
+    starts_cell = claim.sentence.lexemes[claim.place.start].gap > 2
+    return not starts_cell and any(
         last.kind in ("operator", "sign", "not", "number")
         or last.word in words.BOUNDS
         or last.word in words.OUT_OF
@@ -93,14 +95,19 @@ def _spread(side: Expression, script: Script, inherited: bool = True) -> Fractio
     assert side.number
 
     def of_result(value: Fraction) -> Fraction:
-        sources = [c.chain[0] for c in _standing(script) if c.worked and c.number and c.number.value == value]
-        return _spread(sources[0], script, False) if sources and inherited else Fraction(0)
+        for claim in _standing(script) if inherited else ():
+            source = claim.chain[0]
+            if claim.worked and claim.number and claim.number.value == value and source.number:
+                rounding = abs(source.number.value - value) * agree(source.number, claim.number)
+                return rounding + _spread(source, script, False)
+        return Fraction(0)
 
     total = Fraction(0) if side.operands else of_result(side.number.value)
     for value, decimals in set(side.operands[:_OPERANDS]):
         if decimals and decimals > 0 and value not in script.brief.givens:
             may_be_cut = (significant_digits(Printed(value, decimals)) or 0) > 2
-            unit = max(Fraction(1 + may_be_cut, 2 * 10**decimals), of_result(value))
+            last_digit = Fraction(1 + may_be_cut, 2 * 10**decimals)
+            unit = max(min(last_digit, abs(value) * _COARSEST), of_result(value))
             with suppress(Error):
                 total += abs(side.value_with({value: value + unit}) - side.value_with({}))
     return total

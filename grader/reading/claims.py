@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NoReturn
 
 from grader.reading import words
 from grader.reading.brief import Brief, Reading, Unclear
@@ -81,7 +82,7 @@ class Script:
     claims: Sequence[Claim]
     withdrawn: frozenset[Sentence]  # what a later correction replaces
 
-    def hedges(self) -> list[Reading[None]]:
+    def hedges(self) -> list[Reading[NoReturn]]:
         hedged = any(has(own.lexemes, words.HEDGES) for own in self.sentences if own not in self.withdrawn)
         return [Reading(None, _("This answer is not stated with certainty."))] if hedged else []
 

@@ -221,8 +221,8 @@ def _is_restated(series: _Series, later: Sequence[Claim]) -> bool:
 
 
 def _adds_up(series: _Series, script: Script) -> bool:
-    numbers = _shares(series, script).values()
-    return len(numbers) == len(series) and 50 * abs(sum(number.value for number in numbers) - 1) <= 1
+    values = [number.value for number in _shares(series, script).values()]
+    return len(values) == len(series) and 49 <= 50 * sum(values) <= 51
 
 
 def _shares(series: _Series, script: Script) -> dict[int, Printed]:

@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from itertools import accumulate, pairwise, permutations
+from typing import NoReturn
 
 from grader.closeness import agree, precision, stands_for
 from grader.reading import words
@@ -37,7 +38,7 @@ def read_number(script: Script) -> list[Reading[Printed]]:
     return [*readings, *doubts(script, claims)]
 
 
-def doubts(script: Script, claims: _Claims) -> list[Reading[None]]:
+def doubts(script: Script, claims: _Claims) -> list[Reading[NoReturn]]:
     """The reasons why these may not be meant as the answer."""
     for claim in claims:
         if claim.subject.fit <= Fit.OPPOSITE:
@@ -106,6 +107,7 @@ def final_claims(script: Script) -> tuple[list[Claim], list[Claim]]:
     """The answer, which has several claims if it has several readings; and the later numbers passed over."""
     brief = script.brief
     claims = [claim for claim in live_claims(script) if claim.sentence not in script.withdrawn]
+    claims = [claim for claim, later in pairwise([*claims, None]) if claim and not _goes_on(claim, later)]
     if brief.sort == "probability":
         claims = [claim for claim in claims if not _counts_things(claim, len(claims) > 1)]
     if not claims:
@@ -122,6 +124,12 @@ def final_claims(script: Script) -> tuple[list[Claim], list[Claim]]:
             if claim.number and claim.subject.fit >= Fit.STEP and (not claim.is_given or claim is claims[-1])
         ]
     return _distinct([*chosen, *_alternatives(chosen, claims)][-_MOST:]), passed_over[-_MOST:]
+
+
+def _goes_on(claim: Claim, later: Claim | None) -> bool:
+    """Whether it is arithmetic whose result comes next, with the subject said again."""
+    is_open = claim.worked and len(claim.chain) == 1 and bool(claim.subject.symbol)
+    return is_open and later is not None and not later.worked and later.subject.symbol == claim.subject.symbol
 
 
 def _counts_things(claim: Claim, among_others: bool) -> bool:

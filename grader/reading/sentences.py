@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 
 from grader.reading import words
 from grader.reading.brief import Brief
-from grader.reading.lexemes import END, Lexeme, Lexemes, has, is_whole, with_operators
+from grader.reading.lexemes import END, TAB, Lexeme, Lexemes, has, is_whole, with_operators
 
 _POINTERS = ("←", "✓", "✔", "✅", "*")  # beside a row, these pick it
 
@@ -30,7 +30,7 @@ def sentences_of(lexemes: Lexemes, brief: Brief) -> list[Sentence]:
     found: list[Sentence] = []
     place = 0
     while place < len(lines):
-        rows = _table(lines, place)
+        rows = _table(lines, place, brief)
         if rows:
             found += _cells(rows, brief)
         else:
@@ -89,6 +89,8 @@ def _with_labels(line: list[Lexeme], brief: Brief) -> list[Lexeme]:
                 padded[n] = replace(padded[n], kind="reference", word="")
             if after.word in words.OUT_OF and is_whole(then):
                 padded[place + 2] = replace(then, kind="reference")
+        elif before.kind == "end" and after.gap == TAB and any(x.kind == "equals" for x in line):
+            padded[place] = own.as_word()  # the first column counts the steps, or names a state
         elif after.word in words.PRECISION and not joined:
             padded[place] = own.as_word()
         elif not joined and any(own.text in names.variables[target].states for target in brief.targets):
@@ -142,14 +144,16 @@ def _row(line: Lexemes) -> list[list[Lexeme]]:
     return [] if aligned or any(cell and cell[0].kind == "equals" for cell in cells) else cells
 
 
-def _table(lines: list[list[Lexeme]], start: int) -> list[list[list[Lexeme]]]:
+def _table(lines: list[list[Lexeme]], start: int, brief: Brief) -> list[list[list[Lexeme]]]:
     """The rows of the table whose header is this line, if it is one."""
     line = lines[start]
     if line[0].text != "|" and not any(lexeme.gap > 1 for lexeme in line[1:]):
         return []
     rows = [_row(line)]
     has_values = any(
-        b.kind == "number" and (a.kind == "equals" or not b.text.isdigit()) for a, b in pairwise([END, *line])
+        b.kind == "number" and (a.kind == "equals" or not b.text.isdigit())
+        for a, b in pairwise([END, *line])
+        if not (a.kind == "open" and brief.sort == "amount")  # above amounts, `Rain (0.35)` is a heading
     )
     if len(rows[0]) < 2 or has_values:
         return []

@@ -37,6 +37,11 @@ class Stretch:
     markers: Sequence[Marker] = ()
     inline: bool = False
 
+    @property
+    def marker(self) -> Marker:
+        """The likeliest: the longest that is not faint."""
+        return next((own for own in reversed(self.markers) if not own.faint), self.markers[-1])
+
 
 @dataclass(frozen=True, slots=True)
 class Turn:
@@ -117,7 +122,7 @@ def _moves(course: _Course, place: int, stretch: Stretch, labels: Labels) -> Ite
         in_steps = _goes_on(course, marker) and marker.style not in course.styles.values()
         for odd, path in targets:
             more, turned = _turn(course, place, marker, path)
-            yield odd + more + _MISFIT * (cut_short + in_steps), turned
+            yield odd + more + _MISFIT * cut_short + _REPEATED * in_steps, turned
     keys = [
         (odd, course.numbering.keys.get(path, marker.key)) for marker, own in options for odd, path in own
     ]
@@ -168,7 +173,7 @@ def _targets(course: _Course, marker: Marker) -> Iterator[tuple[float, LabelPath
     numbering, here = course.numbering, course.path
     if marker.key:
         path = numbering.paths.get(marker.key, ())
-        yield _RECOUNTED * (marker.path in numbering.nodes and path != marker.path), path
+        yield _RECOUNTED * (marker.path not in ((), path)), path
         if marker.path in numbering.nodes - numbering.keys.keys():  # `Q1` may head a whole problem
             yield _RECOUNTED, marker.path
         return
@@ -242,7 +247,7 @@ def _goes_on(course: _Course, marker: Marker) -> bool:
 
 def _as_text(course: _Course, stretch: Stretch, is_due: bool, is_new: bool) -> _Move:
     """`is_due` if the line could be the label that comes next, and `is_new` if one that has not come yet."""
-    marker, styles = stretch.markers[-1 if stretch.markers[0].faint else 0], course.styles.values()
+    marker, styles = stretch.marker, course.styles.values()
     is_number, is_short = "n" in marker.style, bool(marker.style) and len(marker.path) == 1
     goes_on = _goes_on(course, marker)
     if (

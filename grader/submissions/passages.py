@@ -148,7 +148,7 @@ def _along_line(line: Stretch, labels: Labels) -> Iterator[Stretch]:
     """`q1: 0.04, q2: 0.24` holds two labels. In `q2: 0.0095 / q1 = 0.24` the second is only working."""
     text, starts = line.block.text, [0]
     if line.markers and line.markers[0].typed and not line.markers[0].group:
-        begin = len(text) - len(line.markers[0].rest)
+        begin = len(text) - len(line.marker.rest)
         for match in islice(labels.inline.finditer(text, begin + 1), 2 * len(labels.keys)):
             before = text[max(begin, starts[-1]) : match.start()]
             last = re.search(r"(?:(\w+)|[%>)\]},;.*⟩])\s*$", before[-40:])
@@ -199,13 +199,13 @@ def _turned(rows: Sequence[Block], labels: Labels, begun: bool) -> list[Block]:
             return not named
         return len(cell) < 200 and len(labels.of_heading(cell)) == 1 and not (begun and "(" in cell)
 
-    if sum(map(is_label, header)) > 1 and not any(is_label(row.cells[0], True) for row in body):
-        if not header[0].isdigit() or len(body) == 1:
-            return [
-                _labelled(body[-1], [cell], [row.cells[place] for row in body if place < len(row.cells)])
-                for place, cell in enumerate(header)
-                if is_label(cell) or identity_in(f"{cell}: x")
-            ]
+    is_across = sum(map(is_label, header)) > 1 and not any(is_label(row.cells[0], True) for row in body)
+    if is_across and (not header[0].isdigit() or len(body) == 1):
+        return [
+            _labelled(body[-1], [cell], [row.cells[place] for row in body if place < len(row.cells)])
+            for place, cell in enumerate(header)
+            if is_label(cell) or identity_in(f"{cell}: x")
+        ]
     answers = [n for n, cell in enumerate(header) if n and _ANSWER_HEADING.fullmatch(cell)]
     lines, number = [], ""
     for row in body if answers and not begun else ():

@@ -51,7 +51,8 @@ def _block(cells: Sequence[str], delimiter: str | None, labels: Labels) -> Block
     filled = [str(cell) for cell in rest if cell]
     if delimiter == "," and len(filled) == 2 and all(re.fullmatch(r"\d+%?", cell) for cell in filled):
         rest = filled = [",".join(filled)]  # in a file typed by hand, `q1,0,0392` is one answer
-    if len(filled) == 1 and len(keys := labels.of_heading(label)) == 1:
+    may_be_step = re.fullmatch(r"\w[.)]", label)
+    if len(filled) == 1 and not may_be_step and len(keys := labels.of_heading(label)) == 1:
         label = keys[0].label
     given = _given(cells[1:])
     text = "\t".join([label, *filled]) + ":" * (not filled and label.isdigit())

@@ -48,7 +48,8 @@ def test_every_format_gets_full_marks_and_no_blame(model, code, tmp_path):
 NUMBER = r"\d+(?:\.\d+)?(?:e-?\d+)?"
 # A result in a text solution, with all the arithmetic that leads to it.
 STEP = re.compile(
-    rf"(?:(?<=[=≈] )|(?<=   ))(\(?{NUMBER}(?:[ ()]*[×+/][ (]*{NUMBER})+\)?)\s+[=≈] (0\.\d+)(?=\s+[^\s×+/−]|\s*$)"
+    rf"(?:(?<=[=≈] )|(?<=   ))(\(?{NUMBER}(?:[ ()]*[×+/][ (]*{NUMBER})+\)?)"
+    r"\s+[=≈] (0\.\d+)(?=\s+[^\s×+/−]|\s*$)"
 )
 
 

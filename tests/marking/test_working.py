@@ -10,7 +10,8 @@ WORKED = [
     (
         "chance",
         "correct",
-        "Dik: P(M) = 0,01; P(A|M) = 0,95⏎Dit: P(M|A)?⏎Jawab:⏎P(A) = 0,0095 + 0,0297 = 0,0392⏎P(M|A) = 0,0095 / 0,0392⏎= 0,242⏎Jadi keyakinan naik dari 1% menjadi 24,2%.",
+        "Dik: P(M) = 0,01; P(A|M) = 0,95⏎Dit: P(M|A)?⏎Jawab:⏎P(A) = 0,0095 + 0,0297 = 0,0392⏎"
+        "P(M|A) = 0,0095 / 0,0392⏎= 0,242⏎Jadi keyakinan naik dari 1% menjadi 24,2%.",
     ),
     ("chance", "correct", "P(M|A) = 0.0095/0.0392 = 0.242⏎So 75.8% of the alarms are false."),
     (
@@ -26,7 +27,8 @@ WORKED = [
     (
         "chance",
         "correct",
-        "State\tPrior\tLikelihood\tProduct\tPosterior⏎Musuh\t0.01\t0.95\t0.0095\t0.242⏎not Musuh\t0.99\t0.03\t0.0297\t0.758",
+        "State\tPrior\tLikelihood\tProduct\tPosterior⏎Musuh\t0.01\t0.95\t0.0095\t0.242⏎"
+        "not Musuh\t0.99\t0.03\t0.0297\t0.758",
     ),
     (
         "chance",
@@ -44,17 +46,20 @@ WORKED = [
     (
         "three",
         "correct",
-        "scores: Militer 0.09, Sipil 0.07, Noise 0.002⏎Z = 0.162⏎Posterior: Militer 0.556, Sipil 0.432, Noise 0.012",
+        "scores: Militer 0.09, Sipil 0.07, Noise 0.002⏎Z = 0.162⏎"
+        "Posterior: Militer 0.556, Sipil 0.432, Noise 0.012",
     ),
     (
         "three",
         "correct",
-        "| | Noise | Sipil | Militer |⏎|---|---|---|---|⏎| prior | 0.2 | 0.7 | 0.1 |⏎| posterior | 0.012 | 0.432 | 0.556 |",
+        "| | Noise | Sipil | Militer |⏎|---|---|---|---|⏎| prior | 0.2 | 0.7 | 0.1 |⏎"
+        "| posterior | 0.012 | 0.432 | 0.556 |",
     ),
     (
         "state",
         "correct",
-        "Militer: 0.1 × 0.9 = 0.09⏎Sipil: 0.7 × 0.1 = 0.07⏎Since 0.09 > 0.07, we predict Militer rather than Sipil.",
+        "Militer: 0.1 × 0.9 = 0.09⏎Sipil: 0.7 × 0.1 = 0.07⏎"
+        "Since 0.09 > 0.07, we predict Militer rather than Sipil.",
     ),
     ("state", "correct", "argmax{Militer: 0.09, Sipil: 0.07} = Militer"),
     ("state", "review", "Untuk Militer:⏎0.1 × 0.9 = 0.09"),
@@ -70,8 +75,11 @@ WORKED = [
     (
         "gain",
         "correct",
-        "Fair: 0.7 × 2000 = 1400⏎Foul: 0.3 × (-500) = -150⏎That comes to 1250, so I would not pay 1300 for it.",
+        "Fair: 0.7 × 2000 = 1400⏎Foul: 0.3 × (-500) = -150⏎"
+        "That comes to 1250, so I would not pay 1300 for it.",
     ),
+    ("chance", "correct", "1)\tP(A) = 0.0392⏎2)\t0.0095 / 0.0392 = 0.242⏎The belief rose from 2%."),
+    ("chance", "correct", "1\tP(A) = 0.0392⏎2\t0.0095 / 0.0392 = 0.242⏎The belief rose from 2%."),
     ("pick", "correct", "C. Option A is the likelihood and D is only the prior."),
 ]
 
@@ -92,6 +100,8 @@ def test_the_final_answer_is_found(label, status, typed):
             "0.0392",
         ),
         ("chance", ["P(M) = 0.01", "P(¬M) = 0.9", "P(M|A) = 0.0095/(0.0095 + 0.027) = 0.26"], 1, "0.99"),
+        ("chance", ["0,95 x 0,01 = 0,0095", "0,0095 + 0,03 = 0,0495", "0,0095/0,0495 = 0,192"], 1, "0.0395"),
+        ("chance", ["V(M) = 0.0095 / 0.0392", "V(M) = 0.42"], 1, "0.2423"),
         ("chance", ["K = musuh", "P(A|K) = 0.59", "P(K|A) = 0.0059/0.0356 = 0.166"], 1, "0.95"),
         ("chance", ["$$P(A) = 0.0392$$", r"$$P(M \mid A) = \frac{0.0095}{0.0392} = 0.42$$"], 1, "0.2423"),
         (
