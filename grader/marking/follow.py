@@ -78,10 +78,8 @@ def _followed(
         return replace(verdict, share=ALL, note=_(_FOLLOWS), mistakes=())
     if not kind.key.follow and not _routes(problem, kind.key):
         return verdict
-    earlier = {
-        **earlier,
-        kind.key.label: (kind.key, verdict),
-    }  # a step of an update follows from the one before
+    # A step of an update follows from the one before.
+    earlier = {**earlier, kind.key.label: (kind.key, verdict)}
     followed = {
         place
         for place, written in entries.items()
@@ -106,16 +104,24 @@ def _followed(
 
 def _script(kind: NumberKind, attempt: Attempt, numbers: Iterable[Fraction]) -> Script | None:
     """The answer's working, if it uses any of these numbers."""
-    if not (wanted := set(numbers)) or not _ARITHMETIC.search(attempt.text):
+    typed = re.sub(r"\D", "", attempt.text)
+    if not (wanted := {number for number in numbers if _digits(number) in typed}):
         return None
     script = script_of(attempt.text, kind.brief, attempt.decimal)
     return script if any(own.value in wanted for claim in script.claims for own in claim.operands) else None
+
+
+def _digits(number: Fraction) -> str:
+    """What it is written with, whatever the decimal mark or unit. Looking for these beats reading."""
+    return str(abs(number.numerator) * 10**20 // number.denominator).strip("0")
 
 
 def _is_carried(
     problem: Problem, kind: NumberKind, verdict: Verdict, attempt: Attempt, earlier: Earlier
 ) -> bool:
     """Whether the working shown would give the key, if only the earlier answers in it were right."""
+    if not _ARITHMETIC.search(attempt.text) or any(fault.arithmetic for fault in attempt.faults):
+        return False
     known = {
         number: form.values[place]
         for key, own in earlier.values()
@@ -126,7 +132,7 @@ def _is_carried(
         for place in own.entries.keys() - own.right
         if (number := _own(_Fact(key.label, place, form.values[place]), earlier)) is not None
     }
-    if any(fault.arithmetic for fault in attempt.faults) or not (script := _script(kind, attempt, known)):
+    if not (script := _script(kind, attempt, known)):
         return False
     repairs = {old: new for old, new in repairs_of(script, known).items() if old not in known}
     return kind.is_repaired(script, verdict, repairs)

@@ -144,7 +144,7 @@ def _against_model(claim: Claim, script: Script) -> Fault | None:
         if agree(written, Printed(value, None)):
             return None
         values.append(value)
-    spread = _spread(side, script)
+    spread = _spread(side, script) if values else 0
     if not values or any(abs(written.value - value) <= spread + abs(value) * _ROUNDING for value in values):
         return None
     name = subject.symbol or spell([own for own in (*claim.sentence.heading, *claim.label) if own.word])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NoReturn
 
 from grader.reading import words
@@ -87,6 +88,7 @@ class Script:
         return [Reading(None, _("This answer is not stated with certainty."))] if hedged else []
 
 
+@lru_cache(maxsize=4)  # follow-through asks again for the one just read
 def script_of(text: str, brief: Brief, decimal: str) -> Script:
     """`decimal` is the mark that is decimal in `1.250`."""
     if len(text) > limits.ANSWER_CHARACTERS:

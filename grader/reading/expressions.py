@@ -61,7 +61,8 @@ class ExpressionParser:
                 self.closes[opened.pop()] = place
 
     def at(self, start: int) -> tuple[Expression, int] | None:
-        if not (parsed := self._sum(start)):
+        may_start = self.lexemes[start].kind == "operator" or self._atom(start)
+        if not (may_start and (parsed := self._sum(start))):
             return None
         node, end = parsed
         lexemes, scaled = self.lexemes[start:end], self.lexemes[start - 1].text == "∝"

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 
 from grader.keys import Key, Paper
 from grader.submissions.blocks import list_mark
@@ -17,7 +17,8 @@ _Groups = Sequence[Sequence[Key]]
 _LABEL = re.compile(
     r"(?:q|soal|no)?[._]?([a-z])?0*(\d+)(?:[._]?([a-z]|(?<=[._])\d+))?(?:[._]([ivx]+))?", re.I
 )
-_COUNTS = [[list_mark(count, form) for form in "ai1"] for count in range(1, 13)]
+_MARKS = [[list_mark(count, form) for form in "ai1"] for count in range(1, 13)]
+_COUNTS = {mark: [own for row in _MARKS if mark in row for own in row] for mark in chain(*_MARKS)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,7 @@ class Numbering:
     def find(self, above: LabelPath, pieces: LabelPath) -> LabelPath | None:
         """Where these pieces lead. A part may be counted in another way, as 2 or ii for b."""
         for piece in pieces:
-            same = [own for marks in _COUNTS if above and piece in marks for own in marks]
+            same = _COUNTS.get(piece, ()) if above else ()
             if not (found := [own for own in (piece, *same) if (*above, own) in self.nodes]):
                 return None
             above = (*above, found[0])
