@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
@@ -35,6 +35,7 @@ class Fault:
     message: str  # what it should have been
     arithmetic: bool
     numbers: frozenset[Fraction]  # those of the working up to it
+    misquoted: bool = False  # it gives a number of the problem wrongly
 
 
 def faults_of(script: Script) -> list[Fault]:
@@ -148,7 +149,9 @@ def _against_model(claim: Claim, script: Script) -> Fault | None:
     if not values or any(abs(written.value - value) <= spread + abs(value) * _ROUNDING for value in values):
         return None
     name = subject.symbol or spell([own for own in (*claim.sentence.heading, *claim.label) if own.word])
-    return _fault(name, values[0], side, False, script)
+    is_quoted = not claim.worked and subject.fit != Fit.ASKED
+    misquoted = is_quoted and not script.brief.givens.isdisjoint((values[0], 1 - values[0]))
+    return replace(_fault(name, values[0], side, False, script), misquoted=misquoted)
 
 
 def repairs_of(script: Script, known: Mapping[Fraction, Fraction]) -> dict[Fraction, Fraction]:

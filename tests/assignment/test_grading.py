@@ -46,6 +46,24 @@ def test_the_indonesian_homework(desk):
     assert (report.missing, report.unknown) == ((("0047", "Fajar Contoh"),), ("0099",))
 
 
+def test_the_exam_with_sections_parts_and_working(desk):
+    desk.example("assignments/uts")
+    students = desk.grade("uts.ppl", "jawaban", "--out", "hasil")
+    assert scores(students) == {
+        "0051": [1, 1, 2, 4, 4, 6, 2],
+        "0052": [1, 1, 1, 4, 4, 6, 2],  # a slip in B1a, which B1b and B1c follow
+        "0053": [1, 0, 2, 1, 0, 6, 2],  # B1b is not normalised
+        "0054": [1, 1, 2, 2, 0, 6, 2],
+        "0055": [0] * 7,
+    }
+    assert students["0052"]["questions"][2]["first_wrong"] == "= 0,12 + 0,35"
+    assert "seharusnya 0,155, bukan 0,12 + 0,35" in desk.read("hasil/feedback/0052.html")
+    # Its 0.142 is also the value of a known mistake, but the working shows another cause.
+    misquoted = students["0053"]["questions"][4]
+    assert (misquoted["first_wrong"], misquoted["mistakes"]) == ("P(¬B|H) = 0,4", [])
+    assert statuses(students["0054"])[4] == "review"
+
+
 def test_the_english_homework(desk):
     desk.example("assignments/screening")
     students = desk.grade("homework.ppl", "submissions", "--roster", "roster.csv")
