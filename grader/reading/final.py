@@ -239,10 +239,7 @@ def _is_plain(claim: Claim, brief: Brief) -> bool:
 
 def _stands_alone(claim: Claim) -> bool:
     """A value that is all of its sentence, as when the answer comes first."""
-    lexemes = claim.sentence.lexemes
-    return not (
-        claim.worked or claim.sentence.heading or telling(lexemes) or any(x.kind == "symbol" for x in lexemes)
-    )
+    return not (claim.worked or claim.sentence.heading or claim.sentence.has_talk)
 
 
 def _prose_tests(brief: Brief) -> tuple[_Test, ...]:

@@ -189,13 +189,14 @@ class Lexicon:
     def attached(self, mentions: Sequence[Mention], named: Sequence[Mention] = ()) -> list[Mention]:
         """With each state in the place of the variable that was named before it: `(A, B) = (T, F)`."""
         found = list(named)
+        waiting = [n for n, own in enumerate(found) if own.bare]
         for mention in mentions:
-            waiting = (
-                n for n, own in enumerate(found) if own.bare and own.states.keys() & mention.states.keys()
-            )
-            if not mention.bare and (place := next(waiting, None)) is not None:
+            fitting = (n for n in waiting if found[n].states.keys() & mention.states.keys())
+            if not mention.bare and (place := next(fitting, None)) is not None:
                 found[place] = replace(mention.among(list(found[place].states)), exact=found[place].exact)
+                waiting.remove(place)
             else:
+                waiting += [len(found)] * mention.bare
                 found.append(mention)
         return found
 

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby, pairwise
 
 from grader.reading import words
 from grader.reading.brief import Brief
-from grader.reading.lexemes import END, TAB, Lexeme, Lexemes, has, is_whole, with_operators
+from grader.reading.lexemes import END, TAB, Lexeme, Lexemes, has, is_whole, telling, with_operators
 
 _POINTERS = ("←", "✓", "✔", "✅", "*")  # beside a row, these pick it
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Sentence:
     lexemes: Lexemes
     heading: Lexemes = ()  # of a cell: what its column and its row are called
@@ -23,6 +24,11 @@ class Sentence:
     @property
     def opening(self) -> str:
         return self.lexemes[0].word
+
+    @cached_property
+    def has_talk(self) -> bool:
+        """Words that say something, or symbols."""
+        return bool(telling(self.lexemes)) or any(lexeme.kind == "symbol" for lexeme in self.lexemes)
 
 
 def sentences_of(lexemes: Lexemes, brief: Brief) -> list[Sentence]:

@@ -91,6 +91,6 @@ def _as_states(clause: Lexemes, place: int, brief: Brief) -> Lexemes:
     if len(parts) > 1:
         return [Lexeme("word", part, part.casefold()) for part in parts]
     is_named = is_whole(lexeme) and any(
-        x.word and meaning(x.text, False)[1].exact for x in clause[:place][-20:]
+        x.word and meaning(x.text, False)[1].exact for x in clause[max(place - 20, 0) : place]
     )
     return [lexeme.as_word() if is_whole(lexeme) and not is_named else lexeme]
