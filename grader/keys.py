@@ -62,7 +62,7 @@ class Key:
     follow: FollowRule | None = None
     credits: Mapping[str, Fraction] = field(default_factory=dict)  # shares of the points, by mistake or SLIP
     section: str = ""  # the title of the one that it stands in
-    story: str = ""  # the text of its problem
+    story: str = ""  # the texts of its problem and of the assignment
     language: str = "en"
 
 

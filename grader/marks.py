@@ -15,7 +15,7 @@ from ppl.model.factor import Ratios
 Status = Literal["correct", "partial", "wrong", "blank", "review"]
 
 
-class Given(NamedTuple):
+class Response(NamedTuple):
     """What stands under one question's label."""
 
     texts: tuple[str, ...] = ()  # more than one if the label came more than once
@@ -29,7 +29,7 @@ class Submission(NamedTuple):
     id: str
     name: str
     origin: str  # the file, folder or row, for the lecturer
-    answers: Mapping[str, Given]  # by the label of the question
+    answers: Mapping[str, Response]  # by the label of the question
     models: tuple[Source, ...] = ()  # its `.ppl` files, for `ask model`
     inner_id: str = ""  # the id written inside or on the roster, where `id` is another, such as a platform's
     doubt: str = ""  # why none of it can be marked: every question is `review`

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NamedTuple
 
 from grader.closeness import margin
 from grader.keys import Key, Tolerance
@@ -16,7 +16,8 @@ from ppl.model.arithmetic import leaves
 KEYS_KEPT = 20_000  # the size of each cache of what is derived from a Key
 
 
-class Form(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class KeyNumbers:
     sort: Sort
     values: tuple[Fraction, ...]  # the key, flat
     parts: tuple[range, ...]  # the places of each distribution among them
@@ -27,7 +28,7 @@ class Form(NamedTuple):
 
 
 @lru_cache(maxsize=KEYS_KEPT)
-def form_of(key: Key) -> Form | None:
+def form_of(key: Key) -> KeyNumbers | None:
     """None unless the answer is one or more numbers."""
     if not key.query or not key.answer or key.answer.kind in ("assignment", "boolean", "set"):
         return None
@@ -54,10 +55,13 @@ def form_of(key: Key) -> Form | None:
         main = key.network.variables[targets[0]].true_state
     tolerance = Tolerance("abs", Fraction(0)) if sort == "count" else key.tolerance
     margins = tuple(margin(value, tolerance, sort == "probability") for value in values)
-    return Form(sort, tuple(values), tuple(parts), targets, main, tolerance, margins)
+    return KeyNumbers(sort, tuple(values), tuple(parts), targets, main, tolerance, margins)
 
 
-def flat(value: Any) -> Iterator[Fraction]:
+_Nested = Fraction | float | dict[str, "_Nested"]
+
+
+def flat(value: _Nested) -> Iterator[Fraction]:
     """The numbers of an Answer's value, with the last variable changing fastest."""
     if isinstance(value, dict):
         for part in value.values():

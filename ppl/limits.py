@@ -47,6 +47,7 @@ SOLUTION_PICTURE_WORK = 10**9  # multiplications for its bars
 # Submissions
 SUBMISSION_BYTES = 20 * MIB  # one file, after decompression
 SUBMISSION_CHARACTERS = 500_000  # of text in one file
+SUBMISSION_LABELS = 2_000  # lines of one file that begin like a label
 SUBMISSION_FILES = 200  # in one student's folder or archive
 ANSWER_CHARACTERS = 50_000
 CHECKED_CLAIMS = 500  # of one answer's working

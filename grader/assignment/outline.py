@@ -63,14 +63,14 @@ class Outline(NamedTuple):
     texts: tuple[tree.Text, ...]
     parts: tuple[Part, ...]  # the top level first
     credits: tuple[tree.Credit, ...]
-    sections: tuple[tree.Section, ...]
+    sections: tuple[tree.SectionTitle, ...]
 
 
 def outline_of(statements: Sequence[tree.Statement]) -> Outline:
     errors: list[Diagnostic] = []
     heading = _only(statements, tree.Assignment, errors)
     blocks = _all(statements, tree.Problem)
-    loose = [s for s in statements if not isinstance(s, tree.Assignment | tree.Problem | tree.Section)]
+    loose = [s for s in statements if not isinstance(s, tree.Assignment | tree.Problem | tree.SectionTitle)]
     inside = heading.body if heading else ()
     errors += [_misplaced(s) for s in inside if not isinstance(s, _SETTINGS)]
     settings = [s for s in (*inside, *loose) if isinstance(s, _SETTINGS)]
@@ -87,7 +87,7 @@ def outline_of(statements: Sequence[tree.Statement]) -> Outline:
 
     language = _language(_only(settings, tree.Language, errors), errors)
     tolerance = _only(settings, tree.Tolerance, errors)
-    credits, sections = _credits(settings, errors), _all(statements, tree.Section)
+    credits, sections = _credits(settings, errors), _all(statements, tree.SectionTitle)
     refuse(errors)
     title = heading.title if heading else ""
     return Outline(title, language, tolerance, _all(settings, tree.Text), (top, *problems), credits, sections)
@@ -158,7 +158,7 @@ def _part(
                 node,
                 tree.Question
                 | tree.Problem
-                | tree.Section
+                | tree.SectionTitle
                 | tree.Credit
                 | tree.Param
                 | tree.Require
@@ -252,7 +252,7 @@ def _twice(statement: tree.Statement) -> Diagnostic:
 
 
 def _misplaced(statement: tree.Statement) -> Diagnostic:
-    if isinstance(statement, tree.Assignment | tree.Problem | tree.Section):
+    if isinstance(statement, tree.Assignment | tree.Problem | tree.SectionTitle):
         advice = _("it belongs at the top level; check for a missing } above it")
     elif isinstance(statement, tree.Language):
         advice = _("put it inside `assignment { … }`")

@@ -142,8 +142,9 @@ class Assignment:
         title = fill(part.title, part.span or Span(self.source, 0, 0), program.constants, self.language)
         text = paragraphs(part.texts, program.constants, self.language)
         credits = (*self.outline.credits, *part.credits)
+        story = f"{text}\n{paragraphs(self.outline.texts, program.constants, self.language)}"
         setting = Setting(
-            program, self._fixed[part.name], self.language, tolerance, self.labels, credits, text
+            program, self._fixed[part.name], self.language, tolerance, self.labels, credits, story
         )
         keys = _keys(part.tasks, setting)
         return Problem(part.name, title, text, values, program.network, keys), program

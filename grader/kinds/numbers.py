@@ -12,7 +12,7 @@ from itertools import islice, product
 from grader.closeness import is_cut_off, is_within, rounds_to, stands_for
 from grader.kinds.base import ALL, NONE, Kind, Verdict, each_marked
 from grader.mistakes.diagnosis import diagnose, is_known_mistake
-from grader.numeric import Form, form_of
+from grader.numeric import KeyNumbers, form_of
 from grader.reading.brief import Brief, Reading
 from grader.reading.claims import Script
 from grader.reading.entries import Entries, read_marginals, read_steps, read_table
@@ -28,7 +28,7 @@ _SEPARATOR = re.compile(r" ?; ?|, | ")
 @dataclass(frozen=True, eq=False)
 class NumberKind(Kind):
     @cached_property
-    def form(self) -> Form:
+    def form(self) -> KeyNumbers:
         form = form_of(self.key)
         assert form
         return form

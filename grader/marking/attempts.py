@@ -66,6 +66,8 @@ def _is_impossible(attempt: Attempt, kind: Kind) -> bool:
 
 def _attempt(kind: Kind, script: Script) -> Attempt:
     verdicts, faults = kind.judge(script), faults_of(script)
+    if script.withdrawn and not script.is_replaced:
+        verdicts += kind.judge(replace(script, withdrawn=frozenset()))
     if faults and faults[0].misquoted:  # then a known mistake's value is met by chance
         verdicts = [replace(v, mistakes=(), note="") if v.mistakes and not v.share else v for v in verdicts]
     if (credit := kind.key.credits.get(SLIP)) and faults and faults[0].arithmetic:

@@ -13,7 +13,7 @@ from grader.kinds import kind_of
 from grader.kinds.base import ALL, NONE, Verdict
 from grader.marking.attempts import Attempt, attempt_of
 from grader.marking.follow import Earlier, follow_through, main_value
-from grader.marks import Blame, Given, Mark, Status, Submission
+from grader.marks import Blame, Mark, Response, Status, Submission
 from grader.models import mark_model
 from grader.numeric import KEYS_KEPT
 from grader.reading.brief import Reading, Unclear
@@ -22,7 +22,7 @@ from grader.reading.lexemes import excerpt
 from grader.reading.numbers import decimal_mark, has_two_readings
 from ppl.i18n import N_, _, current_language
 
-_NOTHING = Given()
+_NOTHING = Response()
 _WHICH_LINES = N_("It is not certain which lines belong to this question.")
 
 
@@ -66,7 +66,7 @@ def _in_order(problems: tuple[Problem, ...]) -> list[tuple[Problem, Key]]:
     return sorted(((p, key) for p in problems for key in p.keys), key=lambda pair: pair[1].number)
 
 
-def _habit(given: Given, submission: Submission) -> str:
+def _habit(given: Response, submission: Submission) -> str:
     """The decimal mark that settles `1.250`: by this answer's other numbers, or else by all the student's."""
     if given.decimal or not any(map(has_two_readings, given.texts)):
         return given.decimal
@@ -75,7 +75,7 @@ def _habit(given: Given, submission: Submission) -> str:
 
 
 @lru_cache(maxsize=KEYS_KEPT)
-def _mark_given(key: Key, given: Given, decimal: str, _language: str) -> tuple[Mark, tuple[Attempt, ...]]:
+def _mark_given(key: Key, given: Response, decimal: str, _language: str) -> tuple[Mark, tuple[Attempt, ...]]:
     """Kept, since much of a class types the same."""
     kind, attempts = kind_of(key), list[Attempt]()
     try:
@@ -87,11 +87,11 @@ def _mark_given(key: Key, given: Given, decimal: str, _language: str) -> tuple[M
     return _settled(key, given, attempts), tuple(attempts)
 
 
-def _shown(given: Given) -> str:
+def _shown(given: Response) -> str:
     return "\n".join(given.texts or max(given.rivals, default=()))
 
 
-def _settled(key: Key, given: Given, attempts: Sequence[Attempt]) -> Mark:
+def _settled(key: Key, given: Response, attempts: Sequence[Attempt]) -> Mark:
     """If every reading earns the same, that is the mark. Otherwise a person decides."""
     text, verdicts = _shown(given), [verdict for attempt in attempts for verdict in attempt.verdicts]
     if len(verdicts) == len(attempts) == 1 and not verdicts[0].unsure:
@@ -137,16 +137,17 @@ def _with_blame(mark: Mark, attempt: Attempt, problem: Problem, earlier: Earlier
         for value in (number.value, 1 - number.value)
     }
     faults = [fault for fault in attempt.faults if fault.arithmetic or carried.isdisjoint(fault.numbers)]
-    if not faults:
+    above, is_shown, _below = mark.given.strip().partition(attempt.text)
+    if not faults or not is_shown:
         return mark
     line = attempt.text.split("\n")[faults[0].line].strip()
     if mark.status != "correct":
-        return mark._replace(first_wrong=Blame(faults[0].line, line, faults[0].message))
+        return mark._replace(first_wrong=Blame(above.count("\n") + faults[0].line, line, faults[0].message))
     message = _("The answer is right, but this line of its working is not: {line}")
     return mark._replace(private_note=f"{message.format(line=line[:200])} ({faults[0].message})")
 
 
-def _mark_model(paper: Paper, problem: Problem, key: Key, submission: Submission, given: Given) -> Mark:
+def _mark_model(paper: Paper, problem: Problem, key: Key, submission: Submission, given: Response) -> Mark:
     typed = {as_model(text): text for text in given.texts}
     try:
         result = mark_model(paper, problem, key, submission.models, list(typed))
@@ -158,7 +159,8 @@ def _mark_model(paper: Paper, problem: Problem, key: Key, submission: Submission
         return _unread(key, _shown(given), _(_WHICH_LINES))
     if result is None:
         return Mark(key.label, "blank", NONE, key.points, _shown(given))
-    return _scored(key, typed.get(result.given, result.given), Verdict(result.share, result.note))
+    mark = _scored(key, typed.get(result.given, result.given), Verdict(result.share, result.note))
+    return mark._replace(caution=_(_WHICH_LINES)) if given.rivals else mark
 
 
 def _unread(key: Key, given: str, reason: str) -> Mark:

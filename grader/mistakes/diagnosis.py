@@ -19,7 +19,7 @@ from grader.closeness import (
 from grader.keys import Key
 from grader.mistakes.asked import Mistake, same
 from grader.mistakes.catalogue import OWN, explain, mistakes_of, title
-from grader.numeric import KEYS_KEPT, Form, form_of
+from grader.numeric import KEYS_KEPT, KeyNumbers, form_of
 from ppl.i18n import _, current_language
 from ppl.model.answers import Printed
 from ppl.numerals import format_number, magnitude, round_half_up
@@ -68,7 +68,7 @@ def is_known_mistake(key: Key, place: int, written: Printed) -> bool:
     return any(stands_for(written, _wrong(key)[i].values[place]) for i in _nearby(key, place, written))
 
 
-def diagnose(key: Key, form: Form, entries: Mapping[int, Printed]) -> Diagnosis | None:
+def diagnose(key: Key, form: KeyNumbers, entries: Mapping[int, Printed]) -> Diagnosis | None:
     attempts = [entries]
     if len(form.values) == len(entries) == 2 and is_within(entries[0].value, 1 - entries[1].value, _SLACK):
         # One entry was worked out, and the other is what is left.
@@ -79,7 +79,7 @@ def diagnose(key: Key, form: Form, entries: Mapping[int, Printed]) -> Diagnosis 
     return None
 
 
-def _matches(key: Key, form: Form, entries: Mapping[int, Printed]) -> tuple[int, ...]:
+def _matches(key: Key, form: KeyNumbers, entries: Mapping[int, Printed]) -> tuple[int, ...]:
     mistakes, (place, written) = _wrong(key), next(iter(entries.items()))
     # The lecturer's own mistakes go by a stated tolerance, which may be wider than the sieve.
     places = range(len(mistakes)) if key.own_mistakes else _nearby(key, place, written)
@@ -93,7 +93,7 @@ def _matches(key: Key, form: Form, entries: Mapping[int, Printed]) -> tuple[int,
     return tuple(found)
 
 
-def _gives(mistake: Mistake, place: int, written: Printed, form: Form) -> bool:
+def _gives(mistake: Mistake, place: int, written: Printed, form: KeyNumbers) -> bool:
     if stands_for(written, value := mistake.values[place]):
         return True
     if mistake.id == OWN and form.tolerance:

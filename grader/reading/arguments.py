@@ -8,10 +8,11 @@ from itertools import pairwise, takewhile
 from typing import TypeVar
 
 from grader.reading import words
-from grader.reading.brief import Reading
+from grader.reading.brief import Reading, Unclear
 from grader.reading.claims import Script
 from grader.reading.lexemes import Lexeme, Lexemes, has, spell, up_to
 from grader.reading.sentences import Sentence
+from ppl.i18n import _
 
 Found = TypeVar("Found")
 
@@ -30,6 +31,10 @@ def is_blank(text: str) -> bool:
 
 def gives_up(text: str) -> bool:
     return bool(_GIVING_UP.fullmatch(text))
+
+
+def unclear_negation() -> Unclear:
+    return Unclear(_("It is not clear what the negation in this answer refers to."))
 
 
 def conclusions(
@@ -54,16 +59,18 @@ def _places(script: Script, gathering: bool) -> Iterator[list[Lexemes]]:
     concluded = [
         s for s in sentences if has(s.lexemes, words.CONCLUSIONS) and (s in stated or len(sentences) == 1)
     ]
+    worked = set(filter(_is_working, sentences))
+    # The answer may come first, by itself. Then what the explanation concludes is its rival.
+    brief = [*takewhile(lambda s: s not in worked and not _heads(s) and len(_main(s.lexemes)) <= 4, stated)]
+    is_heading = gathering or not worked.isdisjoint(stated[1:2])
+    leading = [] if is_heading else [_main(s.lexemes) for s in brief[:1] if s not in concluded]
     for sentence in reversed(stated):
         stressed = [lexeme for lexeme in sentence.lexemes if lexeme.stressed]
         if stressed and stressed[-1].kind != "colon" and not _heads(sentence):
-            yield [stressed]
+            yield [stressed, *leading]
     for sentence in reversed(concluded):
         offered = has(up_to(sentence.lexemes, words.CONCLUSIONS), words.ALTERNATIVES)
-        yield [sentence.lexemes if offered else _main(_from(sentence.lexemes, words.CONCLUSIONS))]
-    worked = set(filter(_is_working, sentences))
-    # The answer may come first, by itself.
-    brief = takewhile(lambda s: s not in worked and not _heads(s) and len(_main(s.lexemes)) <= 4, stated)
+        yield [sentence.lexemes if offered else _main(_from(sentence.lexemes, words.CONCLUSIONS)), *leading]
     yield [] if gathering else [_main(s.lexemes) for s in brief]
     yield [_main(s.lexemes) for s in stated if s not in worked and not _heads(s)]
     yield [s.lexemes for s in sentences if s not in worked and not _heads(s)]

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Generic, Literal, TypeVar
 
 from grader.reading import words
-from grader.reading.lexemes import lex
+from grader.reading.lexemes import END, lex
 from grader.reading.names import Lexicon, Mention, States
 from grader.reading.numbers import Spelling, read_numeral
 from ppl import limits
@@ -124,12 +125,16 @@ class Brief:
     @cached_property
     def unit(self) -> int:
         """The power of ten that is stated: "in millions", or "80 million" where the model has 80."""
-        for lexeme in lex(f"{self.text}\n{self.story}") if self.sort == "amount" else ():
+        lexemes = lex(f"{self.text}\n{self.story}") if self.sort == "amount" else []
+        powers, mark = [], "," if self.language == "id" else "."
+        for before, lexeme in pairwise([END, *lexemes]):
             digits, word = re.split(r"(?<![^\W\d])(?=[^\W\d]*$)", lexeme.text.casefold(), maxsplit=1)
-            number = read_numeral(digits.strip(), Spelling("," if self.language == "id" else "."))
-            if word in words.SCALES and (number.value in self.givens if number else len(word) > 2):
-                return words.SCALES[word]
-        return 0
+            number, power = read_numeral(digits.strip(), Spelling(mark)), words.SCALES.get(word, 0)
+            if power and number and number.value * 10**power in self.givens:
+                return 0
+            is_stated = before.word in words.IN_UNITS or before.text == "("
+            powers += [power] * bool(power and (number.value in self.givens if number else is_stated))
+        return powers[0] if powers else 0
 
 
 @lru_cache(maxsize=1024)

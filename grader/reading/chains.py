@@ -125,7 +125,8 @@ def is_rough(side: Expression, fine: Printed) -> bool:
     assert side.number
     (value, decimals), digits = side.number, significant_digits(side.number) or 0
     if decimals is None:
-        is_simple = len(side.operands) == 2 and value.denominator < 20 and fine.decimals is not None
+        is_finer = fine.decimals is not None or fine.value.denominator >= 20
+        is_simple = len(side.operands) == 2 and value.denominator < 20 and is_finer
         return is_simple and 10 * abs(value - fine.value) <= abs(fine.value)
     if digits != 2:
         return digits < 2 and agree(side.number, fine)

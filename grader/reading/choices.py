@@ -10,7 +10,7 @@ from string import ascii_uppercase as LETTERS
 
 from grader.closeness import stands_for
 from grader.reading import words
-from grader.reading.arguments import conclusions
+from grader.reading.arguments import conclusions, unclear_negation
 from grader.reading.brief import Reading, Unclear
 from grader.reading.claims import Script, script_of
 from grader.reading.final import read_number
@@ -103,7 +103,7 @@ def _chosen(options: Sequence[Option], script: Script, lexemes: Lexemes) -> list
         if any(
             own.word in words.NEGATIONS | words.REJECTIONS and own.text.casefold() in rest for own in clause
         ):
-            raise Unclear(_("It is not clear what the negation in this answer refers to."))
+            raise unclear_negation()
     return _with_value(places, options, script, lexemes)
 
 

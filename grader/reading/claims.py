@@ -16,7 +16,7 @@ from grader.reading.lexemes import Lexeme, Lexemes, has, lex, spell
 from grader.reading.notation import plain
 from grader.reading.numbers import Spelling, as_percentage, with_lists_apart
 from grader.reading.sentences import Sentence, sentences_of
-from grader.reading.subjects import Subject, subject_of
+from grader.reading.subjects import Fit, Subject, subject_of
 from grader.reading.symbols import Shorthand, shorthand_of
 from ppl import limits
 from ppl.i18n import _
@@ -82,6 +82,17 @@ class Script:
     sentences: Sequence[Sentence]
     claims: Sequence[Claim]
     withdrawn: frozenset[Sentence]  # what a later correction replaces
+
+    @property
+    def is_replaced(self) -> bool:
+        """Whether a new answer surely follows the correction. "Wait, that seems low" may be a remark."""
+        later = [own for own in self.sentences if own not in self.withdrawn]
+        is_short = any(own.declared or 1 < len(own.lexemes) < 8 for own in later)
+        return is_short or any(
+            claim.worked or claim.subject.fit == Fit.ASKED
+            for claim in self.claims
+            if claim.sentence not in self.withdrawn
+        )
 
     def hedges(self) -> list[Reading[NoReturn]]:
         hedged = any(has(own.lexemes, words.HEDGES) for own in self.sentences if own not in self.withdrawn)

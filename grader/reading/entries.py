@@ -41,10 +41,18 @@ def read_table(script: Script) -> list[Reading[Entries]]:
     last = (stated or whole)[-1]
     for series in found[found.index(last) + 1 :] if script.withdrawn else ():
         last = last | {n: c for n, c in series.items() if c.sentence not in script.withdrawn}
-    first = next(iter(last.values()))
-    offered = has(first.label, words.ALTERNATIVES)
-    rivals = [s for s in found if offered and len(s) == brief.size and s[0].sentence is first.sentence]
-    return [*(_reading(series, script) for series in rivals or [last]), *doubts(script, list(last.values()))]
+    rivals = _with_alternatives(last, found, claims)
+    return [*(_reading(series, script) for series in rivals), *doubts(script, list(last.values()))]
+
+
+def _with_alternatives(series: _Series, found: Sequence[_Series], claims: Sequence[Claim]) -> list[_Series]:
+    """With the series that an "or" offers beside it. An "or" within a series can't be settled."""
+    sentences = {claim.sentence for claim in series.values()}
+    offered = {c for c in claims if c.sentence in sentences and has(c.label, words.ALTERNATIVES)}
+    beside = [own for own in found if len(own) == len(series) and own[min(own)].sentence in sentences]
+    if not offered <= {next(iter(own.values())) for own in beside}:
+        raise Unclear(_("This answer gives two different numbers for the same entry."))
+    return beside if offered else [series]
 
 
 def read_marginals(script: Script) -> list[Reading[Entries]]:
@@ -66,7 +74,7 @@ def read_marginals(script: Script) -> list[Reading[Entries]]:
         if len(claims) != len(places):
             raise _miscounted(len(claims), brief.size)
         numbers = {place: claim.answer(brief) for place, claim in zip(places, claims, strict=True)}
-    return [Reading(numbers, "")]
+    return [Reading(numbers, ""), *script.hedges()]
 
 
 def read_steps(script: Script) -> list[Reading[Entries]]:
@@ -108,7 +116,7 @@ def read_steps(script: Script) -> list[Reading[Entries]]:
     numbers = {
         step * size + n: number for step, own in placed.items() for n, number in _numbers(own, script).items()
     }
-    return [Reading(numbers, "")]
+    return [Reading(numbers, ""), *script.hedges()]
 
 
 def scores_in(script: Script) -> Mapping[int, Claim]:
@@ -122,7 +130,7 @@ def _claims(script: Script) -> list[Claim]:
     claims: list[Claim] = []
     for claim in live_claims(script):
         last = claims[-1] if claims and claims[-1].sentence is claim.sentence else None
-        again = claim.aside or [lexeme.word in words.ALTERNATIVES for lexeme in claim.label] == [True]
+        again = claim.aside or [own.word in words.ALTERNATIVES for own in telling(claim.label)] == [True]
         if not (
             last
             and again

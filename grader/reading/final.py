@@ -31,6 +31,8 @@ def read_number(script: Script) -> list[Reading[Printed]]:
         readings.append(Reading(number := claim.answer(brief), claim.text))
         if brief.sort == "amount" and claim.label and claim.label[-1].kind == "dash":
             readings.append(Reading(Printed(-number.value, number.decimals), f"-{claim.text}"))
+        if brief.unit:  # the model may not count in the unit that the story speaks of
+            readings.append(Reading(Printed(number.value * 10**brief.unit, 0), claim.text, remote=True))
         may_be_percent = number.value > 1 or (brief.in_percent and claim.is_bare and number == claim.typed)
         if brief.sort == "probability" and may_be_percent and not claim.text.endswith("%"):
             readings.append(Reading(hundredth(number), f"{claim.text}%", remote=True))

@@ -119,9 +119,9 @@ def _split(line: Lexemes, after: Sentence | None) -> Iterator[Sentence]:
         depth += (lexeme.kind == "open") - (lexeme.kind == "close")
         is_letter = place == start + 1 and len(line[start].word) == 1 and following.kind != "end"  # `C. 24%`
         stops = lexeme.kind == "stop" and (following.gap or not following.word) and not is_letter
-        corrects = (
-            lexeme.word in words.CORRECTIONS and not depth and line[place - 1].word not in words.FILLERS
-        )
+        # After another word, as in "we should wait", it is only talk.
+        corrects = lexeme.word in words.CORRECTIONS and not depth and not line[place - 1].word
+        corrects |= lexeme.word in words.CORRECTIONS and not depth and following.kind in ("comma", "colon")
         if stops or corrects or lexeme.kind == "end":
             if own := line[start:place]:
                 asks = own[0].word in words.QUESTIONS or (

@@ -6,13 +6,11 @@ from collections.abc import Collection
 from functools import partial
 
 from grader.reading import words
-from grader.reading.arguments import conclusions, without_asides
+from grader.reading.arguments import conclusions, unclear_negation, without_asides
 from grader.reading.brief import Brief, Reading, Unclear
 from grader.reading.claims import Script
 from grader.reading.lexemes import Lexeme, Lexemes, excerpt, has, inside, lex, split, telling, written_out
 from ppl.i18n import _
-
-_WHOLE = frozenset(("mb", "blanket", "selimut", "selimutnya", "scope"))
 
 
 def read_set(script: Script, subjects: Collection[int]) -> list[Reading[frozenset[int]]]:
@@ -32,7 +30,7 @@ def read_set(script: Script, subjects: Collection[int]) -> list[Reading[frozense
 
 def _is_part(lexemes: Lexemes) -> bool:
     said = {lexeme.word or inside(lexeme.text)[0] for lexeme in lexemes}
-    return bool(said & words.MEMBERS) and not said & _WHOLE
+    return bool(said & words.MEMBERS) and not said & words.WHOLE_SET
 
 
 def _members(brief: Brief, subjects: Collection[int], lexemes: Lexemes) -> frozenset[int] | None:
@@ -57,14 +55,16 @@ def _members(brief: Brief, subjects: Collection[int], lexemes: Lexemes) -> froze
             if own.word and (own.text.isupper() or own.word not in words.FILLERS | words.MEMBERS)
         ]
         found = [v for own in said for v in _variables(own, brief, len(said) == 1 or own.text.isupper())]
+        is_names = (found or members) and all(own.text[0].isupper() for own in said)
+        is_list = is_names or (not found and len(said) == 1 and len(lexemes) > len(item))
         if not found and has(said, words.EMPTY | words.NO):
             is_empty = True
         elif has(item, words.NEGATIONS | words.REJECTIONS):
             if members:
-                raise Unclear(_("It is not clear what the negation in this answer refers to."))
+                raise unclear_negation()
             return None  # a remark on what is left out
-        elif not found and len(said) == 1 and len(lexemes) > len(item):
-            raise Unclear(_("{word} is not a variable of the model.").format(word=excerpt(said[0].text)))
+        elif is_list and (unknown := [own.text for own in said if not _variables(own, brief, True)]):
+            raise Unclear(_("{word} is not a variable of the model.").format(word=excerpt(unknown[0])))
         else:
             before = [v for own in item[:heading] for v in _variables(own, brief, False) if v not in subjects]
             members.update(v for v in (*before, *found) if v not in subjects or len(item) - heading <= 2)

@@ -14,7 +14,6 @@ from grader.reading.lexemes import Lexemes, inside, lex, telling
 from grader.reading.names import UNKNOWN, Mention, fold
 from grader.reading.sentences import Sentence
 
-_CHANCE = ("p", "pr", "prob", "peluang")
 _TEXTBOOK = ("a", "b")  # the letters of Bayes' rule in most books, whatever the variables are called
 
 
@@ -70,9 +69,9 @@ def quantity_of(text: str, shorthand: Shorthand) -> Quantity:
     event = tuple(mention for part in left for mention in _meanings(part, shorthand, False))
     evidence = tuple(mention for part in right for mention in _meanings(part, shorthand, True))
     is_true = [brief.names.bare(v) == states and len(states) == 1 for v, states in brief.wanted.items()]
-    if name in _CHANCE and event == (UNKNOWN,) and left[0][0].kind == "not" and is_true == [True]:
+    if name in words.CHANCE and event == (UNKNOWN,) and left[0][0].kind == "not" and is_true == [True]:
         event = (replace(brief.names.denied(brief.asked.event[0]), exact=False),)  # ¬H, whatever H is
-    return Quantity("chance" if name in _CHANCE else words.ROLES.get(name, name), event, evidence)
+    return Quantity("chance" if name in words.CHANCE else words.ROLES.get(name, name), event, evidence)
 
 
 def _sides(symbol: str, brief: Brief) -> tuple[list[Lexemes], list[Lexemes]]:

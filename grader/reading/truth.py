@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from grader.reading import words
-from grader.reading.arguments import conclusions
+from grader.reading.arguments import conclusions, unclear_negation
 from grader.reading.brief import Reading, Unclear
 from grader.reading.claims import Script
 from grader.reading.lexemes import Lexemes, has, split
@@ -14,17 +14,6 @@ from ppl.i18n import _
 
 _LETTERS = {"b": True, "s": False, "✓": True, "✔": True, "✗": False, "✘": False}
 _BREAKS = ("comma", "colon", "equals", "is", "open", "close", "dash", "operator")
-_BETWEEN = words.FILLERS | {
-    "saling",
-    "conditionally",
-    "d",
-    "jalur",
-    "lintasan",
-    "path",
-    "secara",
-    "lagi",
-    "longer",
-}
 
 
 def read_truth(script: Script) -> list[Reading[bool]]:
@@ -57,7 +46,7 @@ def _verdicts(lexemes: Lexemes, apart: frozenset[str], tied: frozenset[str]) -> 
             said = ["no"]
         if said and _is_truth(said):
             if len(said) > 1 and (said[0] in words.NEGATIONS or said[-1] in words.NEGATIONS):
-                raise _unclear_negation()
+                raise unclear_negation()
             name = clauses[place - 1][-1] if place else ""
             if (
                 len(said[0]) > 1 or not name.isalnum() or name in words.FILLERS | apart
@@ -83,16 +72,12 @@ def _predicates(clause: list[str], apart: frozenset[str], tied: frozenset[str]) 
     for place, word in enumerate(clause):
         if word in apart or word in tied or (word == "connected" and clause[place - 1] == "d"):
             if stray or words.REJECTIONS.intersection(clause) or clause[place + 1 :] in (["tidak"], ["no"]):
-                raise _unclear_negation()
+                raise unclear_negation()
             yield (word in apart) != denied
             denied = False
         elif word in words.NEGATIONS or word in ("¬", "~", "!"):
             stray, denied = stray or denied, True
         elif word in words.CONCLUSIONS or word in words.CONJUNCTIONS:
             stray = denied = False
-        elif word not in _BETWEEN or word in ("mungkin", "think"):
+        elif word not in words.BETWEEN or word in ("mungkin", "think"):
             stray, denied = stray or denied, False
-
-
-def _unclear_negation() -> Unclear:
-    return Unclear(_("It is not clear what the negation in this answer refers to."))

@@ -25,6 +25,7 @@ _ENGLISH = {
     "givens": "given givens known data",
     "check": "check checking verify verification sanity as_expected",
     "question": "what which how whether",
+    "unit": "in",
     "reference": "page slide step question q part problem exercise day path case table figure equation eq"
     " chapter section round line row week lecture t",
     "precision": "decimal decimals significant sig digit digits dp sf d s places",
@@ -50,6 +51,9 @@ _ENGLISH = {
     "dependent": "dependent dconnected",
     "blocked": "blocked closed inactive",
     "open": "active open unblocked connected",
+    "between": "conditionally d path longer",
+    "whole_set": "mb blanket scope",
+    "chance": "p pr prob",
     "empty": "empty none nothing",
     "member": "parent parents child children co coparent coparents spouse spouses other its s markov blanket"
     " mb scope factor new consists contains includes",
@@ -82,6 +86,7 @@ _INDONESIAN = {
     "givens": "diketahui dik diket",
     "check": "cek periksa verifikasi pengecekan",
     "question": "apakah berapa berapakah manakah ditanya ditanyakan dit",
+    "unit": "dalam satuan",
     "reference": "halaman hal hlm langkah tahap soal no nomor bagian hari jalur kasus tabel gambar persamaan"
     " bab baris minggu pertemuan ke observasi bukti",
     "precision": "angka desimal tempat",
@@ -108,6 +113,9 @@ _INDONESIAN = {
     "dependent": "dependen bergantung saling_tergantung terkait berkaitan berhubungan terikat",
     "blocked": "terblokir diblok diblokir terblok tertutup terhalang",
     "open": "aktif terbuka terhubung",
+    "between": "saling jalur lintasan secara lagi",
+    "whole_set": "selimut selimutnya",
+    "chance": "peluang",
     "empty": "kosong tidak_ada",
     "member": "orang tua orangtua induk anak anaknya pasangan lain dari faktor selimut selimutnya terdiri",
     "filler": "hasil hasilnya nilai nilainya akhir pilihan pilih opsi saya aku menurut yang itu ini nya ada"
@@ -139,6 +147,10 @@ OPERATORS = {word: sign for sign in "*/+-^" for word in _of(sign)}
 OUT_OF = _of("of")  # a division only between whole numbers
 BOUNDS = _of("bound", "*", "/", "-", "+")  # beside a number, these make it another one
 FILLERS = _of("filler", "link", "conjunction", "conclusion", "answer")  # these change no meaning
+
+BETWEEN = FILLERS | _of("between")  # what may stand between a "not" and "independent"
+IN_UNITS = _of("unit")  # "in millions"
+WHOLE_SET, CHANCE = _of("whole_set"), _of("chance")  # what the set is called, and the P of P(A)
 
 # The part that a named number plays in the working.
 ROLES = {

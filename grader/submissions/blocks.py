@@ -15,14 +15,17 @@ _UP, _DOWN = "\x01", "\x04"
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff\xad")) | {0xA0: " "}
 _COMMENT = re.compile(r"\s*(?:#(?![#\d])|//)\s*")
 _HEADING = re.compile(r"\s*(?:#{2,6} +(.*)|\\(?:sub){0,2}(?:section|paragraph)\*?\{(.*)\}\s*$)")
-_RULE = re.compile(r"\s*(?:```\w*|[-=_*~|:.…─═ ]{3,})\s*")
+_RULE = re.compile(r"```\w*|[-=_*~|:.…─═ ]{3,}")
+_DENOMINATOR = re.compile(r"(?!\(?\d+[.)](?: |$))[\d(][\d.,+×x*/() -]*")
+_REMARK = re.compile(r"(?<=\s)(?:#|//) (?!.{0,200}\d[.,/]\d).*")  # one with a value may be the answer
 _IMAGE = re.compile(
     r"!\[[^\]\n]{0,200}\]\([^)\n]{0,2000}\)?|\\includegraphics[^}\n]{0,300}\}?|<img [^>]{0,2000}>"
 )
 _LATEX_LAYOUT = re.compile(
-    r"\\begin\{(?:tabular|longtable)\}(?:\[\w\])?\{(?:[^{}]|\{[^{}]*\})*\}(?P<rows>(?s:.{1,20000}?))\\end\{\w*tab\w*\}"
+    r"\\begin\{(?:tabular|longtable)\}(?:\[\w\])?\{(?:[^{}]|\{[^{}]*\}){0,200}\}"
+    r"(?P<rows>(?s:.{1,20000}?))\\end\{\w*tab\w*\}"
     r"|\\(?P<sub>sub)?section\{(?P<title>(?!(?i:soal|problem|question|exercise|no|q)\W*\d|\d)[^{}]*)\}"
-    r"|\\(?P<edge>begin|end)\{(?P<kind>enumerate|itemize|document)\}(?:\[.*?\])?"
+    r"|\\(?P<edge>begin|end)\{(?P<kind>enumerate|itemize|document)\}(?:\[.{0,200}?\])?"
     r"|\\item\b(?:\[(?P<own>.{1,20}?)\])? *"
 )
 
@@ -56,12 +59,14 @@ def blocks_of(text: str) -> Iterator[Block]:
             text,
         )
         text = re.sub(f"[{STRESS}{RELAX}]", "", text)
-    for line in _IMAGE.sub(PICTURE, text).split("\n"):
+    lines = _IMAGE.sub(PICTURE, text).split("\n")
+    for above, line, below in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
         unread = _("It has a picture, which can't be read.") if PICTURE in line else ""
         comment, heading = _COMMENT.match(line), _HEADING.match(line)
         line = heading[1] or heading[2] or "" if heading else line[comment.end() if comment else 0 :]
-        line = re.sub(r"(?<=\s)(?:#|//) .*", "", line.replace(PICTURE, ""))
-        if unread or (line.strip() and not _RULE.fullmatch(line)):
+        line = _REMARK.sub("", line.replace(PICTURE, ""))
+        is_bar = "---" in line and above.rstrip(" )")[-1:].isdigit() and _DENOMINATOR.fullmatch(below.strip())
+        if unread or is_bar or (line.strip() and not _RULE.fullmatch(line.strip())):
             yield Block(line.rstrip(), _cells(line), bool(comment), unread)
 
 

@@ -58,11 +58,14 @@ def failure(error: Error) -> str:
     return _("It can't be read: {reason}.").format(reason=error.diagnostics[0].message)
 
 
+def _check_length(characters: int) -> None:
+    if characters > limits.SUBMISSION_CHARACTERS:
+        message = _("It has more than {limit} characters.")
+        raise Unreadable(message.format(limit=format_count(limits.SUBMISSION_CHARACTERS)))
+
+
 def _contents(text: str, code: str = "") -> Contents:
-    if len(text) + len(code) > limits.SUBMISSION_CHARACTERS:
-        raise Unreadable(
-            _("It has more than {limit} characters.").format(limit=format_count(limits.SUBMISSION_CHARACTERS))
-        )
+    _check_length(len(text) + len(code))
     contents = Contents(tuple(blocks_of(text)), tuple(blocks_of(code)))
     if not any(block.text for block in (*contents.blocks, *contents.code)):
         raise Unreadable(_("It is a scan or photo.") if contents.blocks else _("The file is empty."))
@@ -70,6 +73,7 @@ def _contents(text: str, code: str = "") -> Contents:
 
 
 def _plain(text: str, suffix: str) -> Contents:
+    _check_length(len(text))
     if suffix == ".ppl":  # beside a model, answers can only stand in comments
         comment = re.compile(r"(?m)^[ \t]*(?:#|//)(.*)")
         return _contents(comment.sub("", text), "\n".join(comment.findall(text)))
@@ -113,6 +117,8 @@ def _notebook(saved: str) -> Contents:
     for cell in json.loads(saved)["cells"]:
         source = "".join(cell["source"])
         if cell["cell_type"] == "code":
+            if not cell.get("outputs") and re.fullmatch(r"[\d.+*/()\s-]+", source):
+                text.append(source)  # a sum that was never run
             source = re.sub(r"(?m)^[ \t]*(?:#|(?:id|name) *=.*)", "", source)
             code.append(re.sub(r"(?m)^(\w+) *([-+*/])=", r"\1 = \1 \2", source))
         else:

@@ -13,7 +13,7 @@ from grader.submissions.downloads import Sender, senders
 from grader.submissions.identity import different_people
 from grader.submissions.labels import Labels
 from grader.submissions.naming import ID_NAME, named_apart, names_a_class, stem, wraps_the_class
-from grader.submissions.parts import Part, inner_ids, join, read_parts, rivals
+from grader.submissions.parts import Attachment, inner_ids, join, read_parts, rivals
 from grader.submissions.rows import read_class_sheet
 from grader.submissions.tree import File, children, unzip
 from ppl import limits
@@ -151,7 +151,7 @@ class Gatherer:
         self.diagnostics += diagnostics
         return True
 
-    def _own(self, parts: list[Part], name: str, path: tuple[str, ...]) -> None:
+    def _own(self, parts: list[Attachment], name: str, path: tuple[str, ...]) -> None:
         submission = join(parts, name, "/".join(path), self.labels)
         if len(inner_ids(parts)) > 1:
             submission = submission._replace(doubt=_("It gives more than one student id."))
@@ -184,20 +184,20 @@ def _holds_results(files: list[File], level: int) -> bool:
     return {"results.json", "report.html"} <= {file.name for file in files if len(file.path) == level + 1}
 
 
-def _are_of_several(parts: Sequence[Part]) -> bool:
+def _are_of_several(parts: Sequence[Attachment]) -> bool:
     """By what the files of one folder hold."""
     alike = rivals(parts)
     named = not inner_ids(parts) and different_people([part.written.name for part in alike])
     return named or len(inner_ids(parts)) > 1 or (len(alike) > _DRAFTS and not _signed_alike(alike))
 
 
-def _may_be_of_several(parts: Sequence[Part], folder: str, level: int) -> bool:
+def _may_be_of_several(parts: Sequence[Attachment], folder: str, level: int) -> bool:
     """Files that answer one question, and that neither their names nor their content tie to one person."""
     alike = rivals(parts)
     return not _signed_alike(alike) and named_apart(folder, ("/".join(part.path[level:]) for part in alike))
 
 
-def _signed_alike(parts: Sequence[Part]) -> bool:
+def _signed_alike(parts: Sequence[Attachment]) -> bool:
     signatures = {part.written.ids or part.written.name for part in parts}
     return len(signatures) == 1 and all(signatures)
 

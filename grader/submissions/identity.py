@@ -51,7 +51,7 @@ def identity_in(line: str) -> tuple[str, str] | None:
             id = re.split(r"\s+(?=[(/#–-]|[^\W\d]{3})", value)[0].strip("<>[]()")
         elif not field["other"]:
             name = value
-    return id, name
+    return None if re.fullmatch(r"0[.,]\d+", id) else (id, name)  # `ID = 0.24` is working
 
 
 def different_people(names: Iterable[str]) -> bool:

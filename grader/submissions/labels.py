@@ -19,7 +19,10 @@ _PART = r"[a-z]|[ivx]{2,4}"
 _NO_CALL = r"(?!\((?![ivx]+\)))"  # the P of `P(A)` is no part
 _POINTS = r"[(\[]?[\d.,]{1,6} ?(?:points?|poin|pts?|marks?)\b[)\]]?"
 
-_OPENING = re.compile(r"(\s*)(?:[-*+•>|=]{1,12}\s+|\\noindent *){0,3}(?:\\textbf\{)?[*_`]{0,3}([(\[]?)")
+_CORRECTING = rf"(?i:(?:{'|'.join(sorted(words.CORRECTIONS))}):? (?:\w+ )??(?={_WORD}\d))"  # `Ralat no. 2:`
+_OPENING = re.compile(
+    rf"(\s*)(?:[-*+•>|=]{{1,12}}\s+|\\noindent *){{0,3}}(?:\\textbf\{{)?[*_`]{{0,3}}{_CORRECTING}?([(\[]?)"
+)
 _NUMBERED = re.compile(rf"((?:{_WORD}){{0,3}})(?-i:([A-H])[.-]?)??(\d{{1,3}})(?!\d)", re.I)
 _LETTERED = re.compile(rf"((?:{_SECTION_WORD}\(?)?)()({_PART})(?![^\W_]){_NO_CALL}", re.I)
 _FURTHER = re.compile(
@@ -78,11 +81,12 @@ class Labels:
             *map(_letters, answers),
             *(_letters(c.text) for key in self.keys for c in key.choices),
         }
+        self._hints = {_outline(line) for key in self.keys for line in key.text.splitlines()}
         self.markers = lru_cache(maxsize=10_000)(self._markers)
 
     def _markers(self, line: str) -> list[Marker]:
         """Each way in which the line may begin with a label or be a title, the shortest first."""
-        line = _SPELT.sub(lambda match: f"{match[1]}{words.COUNTS[match[2].lower()]} ", line)
+        line = _SPELT.sub(lambda match: f"{match[1]}{words.COUNTS.get(match[2].lower(), match[2])} ", line)
         found = list(self._labels(line))
         rest, named = found[-1].rest if found else line, bool(found and found[0].key)
         asked = [key for key, pattern in self._questions.items() if pattern.match(rest)]
@@ -140,10 +144,14 @@ class Labels:
 
     def _asks(self, key: Key, text: str) -> bool:
         formula = key.query and key.query.text.replace(" ", "")
-        if text.replace(" ", "") in (formula, f"P({formula})"):
+        if text.replace(" ", "") in (formula, f"P({formula})", key.text.replace(" ", "") or None):
             return True
         found = key in self._questions and self._questions[key].search(text)
         return bool(found and (2 * len(found[0]) > len(text) or len(found[0].split()) > 3))
+
+    def is_hint(self, line: str) -> bool:
+        """Whether it is a line of a question's text, with anyone's numbers, as a template has them."""
+        return _outline(line) in self._hints
 
     def without_copies(self, key: Key | None, text: str) -> str:
         """What is left once the question and the paper's other texts are taken off the start of any line."""
@@ -190,14 +198,22 @@ def _closed(line: str, opening: re.Match[str], end: int, path: LabelPath, bare: 
     return Marker(typed, rest, path, style * bare, faint=faint)
 
 
+def _outline(text: str) -> str:
+    return re.sub(r"[\d.,\s]", "", text)
+
+
 def _letters(text: str) -> str:
     return _NO_LETTER.sub("", text).casefold()
 
 
 def _copy_of(text: str, most: int | None = None) -> re.Pattern[str] | None:
     """The words of a text at the start of a line, however they are wrapped, and with anyone's numbers."""
-    said = re.findall(r"\d[\d.,/]*|[^\W\d_]+", text)[:most]
-    if sum(not word[0].isdigit() for word in said) < 2:
+    said = re.findall(r"\d[\d.,/]*|[^\W\d_]+|[¬~|]", text)[:most]
+    # A bare formula is no copy: students write it in their working, too.
+    if sum(word.isalpha() for word in said) < 2 or re.fullmatch(r"\w*\(.*\)\W*", text):
         return None
-    pieces = r"[\W_]{0,12}".join(r"\d[\d.,/]{0,20}" if word[0].isdigit() else word for word in said)
-    return re.compile(rf"^[^\w\n]{{0,4}}(?:\w+: \W?)?{pieces}(?!\w)[)\]%]?(?:[?!]|\.(?!\d))?", re.I | re.M)
+    spelled = (r"\d[\d.,/]{0,20}" if word[0].isdigit() else re.escape(word) for word in said)
+    pieces = r"(?:[^\w¬~|]|_){0,12}".join(spelled)
+    ending = r"\)" if text.rstrip("?.! ").endswith(")") and not most else r"(?!\w)[)\]%]?"
+    opening = r"^[^\w\n]{0,4}(?:\w+: \W?)?"
+    return re.compile(rf"{opening}{pieces}\W{{0,3}}?{ending}(?:[?!]|\.(?!\d))?", re.I | re.M)

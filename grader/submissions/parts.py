@@ -5,10 +5,9 @@ from __future__ import annotations
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
-from grader.marks import Given, Submission
+from grader.marks import Response, Submission
 from grader.submissions.blocks import Block
 from grader.submissions.documents import Contents, Unreadable, read_document, suffix_of
 from grader.submissions.labels import Labels
@@ -25,7 +24,10 @@ from ppl.model.names import listing
 from ppl.sandbox import Sandbox
 
 
-class Part(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    """One file of a student, as it was read."""
+
     path: tuple[str, ...]
     written: Written
     model: Source | None = None
@@ -33,10 +35,10 @@ class Part(NamedTuple):
     sheet: Sheet | None = None  # one that is not a single student's
 
 
-def read_parts(files: Sequence[File], labels: Labels, sandbox: Sandbox) -> list[Part]:
+def read_parts(files: Sequence[File], labels: Labels, sandbox: Sandbox) -> list[Attachment]:
     """Of one student, whose zips are opened under that student's own limits."""
     waiting = list(files)
-    parts: list[Part] = []
+    parts: list[Attachment] = []
     room = limits.FILE_BYTES
     deadline = time.monotonic() + 2 * limits.SUBMISSION_SECONDS  # or many slow files would hold up the class
     while waiting:
@@ -44,13 +46,11 @@ def read_parts(files: Sequence[File], labels: Labels, sandbox: Sandbox) -> list[
         room -= file.size if file.size <= limits.SUBMISSION_BYTES else 0
         if room < 0 or len(parts) + len(waiting) >= limits.SUBMISSION_FILES:
             many = _("It holds more than {limit} files.").format(limit=limits.SUBMISSION_FILES)
-            return [
-                Part(files[0].path, Written(), problem=too_large(limits.FILE_BYTES) if room < 0 else many)
-            ]
+            problem = too_large(limits.FILE_BYTES) if room < 0 else many
+            return [Attachment(files[0].path, Written(), problem=problem)]
         if time.monotonic() > deadline:
-            parts.append(
-                Part(file.path, Written(loose=True), problem=_("The files before it took too long to read."))
-            )
+            problem = _("The files before it took too long to read.")
+            parts.append(Attachment(file.path, Written(loose=True), problem=problem))
         elif file.is_zip:
             waiting += unzip(file, limits.SUBMISSION_BYTES)
         else:
@@ -58,17 +58,17 @@ def read_parts(files: Sequence[File], labels: Labels, sandbox: Sandbox) -> list[
     return parts
 
 
-def _read(file: File, labels: Labels, sandbox: Sandbox) -> Part:
+def _read(file: File, labels: Labels, sandbox: Sandbox) -> Attachment:
     try:
         data = file.read(limits.SUBMISSION_BYTES)
         document = read_document(data, file.name, sandbox)
     except Unreadable as reason:
-        return Part(file.path, Written(loose=file.size > 0), problem=str(reason))
+        return Attachment(file.path, Written(loose=file.size > 0), problem=str(reason))
     if isinstance(document, Sheet):
         if written := read_own_sheet(document, labels) or read_only_row(document, labels):
-            return Part(file.path, written, problem=written.unread)
+            return Attachment(file.path, written, problem=written.unread)
         problem = _("It is not a sheet of one student's answers.")
-        return Part(file.path, Written(loose=True), problem=problem, sheet=document)
+        return Attachment(file.path, Written(loose=True), problem=problem, sheet=document)
     written = _written(document, file.name, labels)
     is_model = suffix_of(file.name) == ".ppl" and any(key.model for key in labels.keys)
     model = Source(file.name, decode(data, file.name)) if is_model else None
@@ -76,7 +76,7 @@ def _read(file: File, labels: Labels, sandbox: Sandbox) -> Part:
     if not written.answers and not model:
         message = _("No label of a question, such as {label}:, was found in it.")
         problem = message.format(label=labels.keys[0].label)
-    return Part(file.path, written, model, problem)
+    return Attachment(file.path, written, model, problem)
 
 
 def _written(document: Contents, name: str, labels: Labels) -> Written:
@@ -98,13 +98,13 @@ def _written(document: Contents, name: str, labels: Labels) -> Written:
     return replace(written, answers=answers, ids=written.ids or code.ids, name=written.name or code.name)
 
 
-def join(parts: Sequence[Part], id: str, origin: str, labels: Labels) -> Submission:
+def join(parts: Sequence[Attachment], id: str, origin: str, labels: Labels) -> Submission:
     """`id` is for a student who wrote none."""
-    answers: dict[str, Given] = {}
+    answers: dict[str, Response] = {}
     for part in parts:
         for label, given in part.written.answers.items():
-            before = answers.get(label, Given())
-            answers[label] = Given(
+            before = answers.get(label, Response())
+            answers[label] = Response(
                 tuple(dict.fromkeys(before.texts + given.texts)),
                 before.doubt or given.doubt,
                 (
@@ -119,7 +119,8 @@ def join(parts: Sequence[Part], id: str, origin: str, labels: Labels) -> Submiss
     problem = " ".join(f"{name}: {text}" if len(parts) > 1 else text for name, text in problems[:3])
     if answers and any(part.written.loose and not part.written.answers for part in parts):
         # A whole file that was not read could answer any question.
-        answers = {key.label: answers.get(key.label, Given())._replace(unread=problem) for key in labels.keys}
+        every = {key.label: Response() for key in labels.keys} | answers
+        answers = {label: own._replace(unread=problem) for label, own in every.items()}
     notes = [problem] if problem and (answers or models) else []
     if len(alike := rivals(parts)) > 1:
         notes.append(
@@ -134,7 +135,7 @@ def join(parts: Sequence[Part], id: str, origin: str, labels: Labels) -> Submiss
         ids[0] if len(ids) == 1 else id,
         next((part.written.name for part in parts if part.written.name), ""),
         origin,
-        {label: given for label, given in answers.items() if given != Given()},
+        {label: given for label, given in answers.items() if given != Response()},
         models,
         doubt="" if answers or models else problem,
         unread=problem if answers or models else "",
@@ -143,14 +144,14 @@ def join(parts: Sequence[Part], id: str, origin: str, labels: Labels) -> Submiss
     )
 
 
-def rivals(parts: Sequence[Part]) -> list[Part]:
+def rivals(parts: Sequence[Attachment]) -> list[Attachment]:
     """The files that answer the question that most of them answer."""
-    by_label: dict[str, list[Part]] = defaultdict(list)
+    by_label: dict[str, list[Attachment]] = defaultdict(list)
     for part in parts:
         for label, given in part.written.answers.items():
             by_label[label] += [part] * bool(given.texts)
     return max(by_label.values(), key=len, default=[])
 
 
-def inner_ids(parts: Sequence[Part]) -> list[str]:
+def inner_ids(parts: Sequence[Attachment]) -> list[str]:
     return list(dict.fromkeys(id for part in parts for id in part.written.ids))

@@ -9,13 +9,14 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, islice, pairwise
 
 from grader.keys import Key
-from grader.marks import Given
+from grader.marks import Response
 from grader.reading import words
 from grader.reading.notation import BREAK
 from grader.submissions.alignment import Stretch, Turn, alignments
 from grader.submissions.blocks import Block
 from grader.submissions.identity import identity_in
 from grader.submissions.labels import Labels
+from ppl import limits
 from ppl.i18n import _
 from ppl.model.names import listing
 
@@ -27,12 +28,13 @@ _VALUE = re.compile(
     r"(?<![\w.,/:-])(?:0?[.,]\d+|\d[\d.,]* ?%|\d{1,3}/\d{1,4}(?!/))(?![\w/])|= ?-?\d|^\d{1,3}$", re.M
 )
 _LONE_VALUE = re.compile(r"(?:(?:jawab\w*|answer) ?: ?)?[\d.,/]+ ?%?", re.I)
+_RESULT = re.compile(r"(?!\()(?:\w+ ?: ?)?(?:.{1,200}= ?)?(?:\d*[.,/]\d+ ?%?|\d+ ?%)")
 _RIVALS = 6
 
 
 @dataclass(frozen=True, slots=True)
 class Written:
-    answers: Mapping[str, Given] = field(default_factory=dict)  # has every question whose label was found
+    answers: Mapping[str, Response] = field(default_factory=dict)  # has every question whose label was found
     ids: tuple[str, ...] = ()
     name: str = ""
     unread: str = ""  # why a question with no answer may have one after all
@@ -42,6 +44,10 @@ class Written:
 def passages_of(blocks: Sequence[Block], labels: Labels, whole: bool = True) -> Written:
     """With `whole`, a document with no label is the answer to a paper of one question."""
     stretches, people = _stretches(list(_with_tables_turned(blocks, labels)), labels)
+    if sum(bool(stretch.markers) for stretch in stretches) > limits.SUBMISSION_LABELS:
+        message = _("More than {limit} of its lines begin like a label.")
+        reason = message.format(limit=limits.SUBMISSION_LABELS)
+        return Written({key.label: Response(unread=reason) for key in labels.keys}, *_who(people), reason)
     best, *rivals = alignments(stretches, labels)
     if whole and not best and len(labels.keys) == 1:
         best, rivals = (Turn(-1, "", labels.keys[0]),), []
@@ -49,7 +55,7 @@ def passages_of(blocks: Sequence[Block], labels: Labels, whole: bool = True) -> 
     for rival in rivals[:_RIVALS]:
         other, _unplaced = _placed(stretches, rival, labels)
         for key in {*answers, *other}:
-            own, texts = answers.get(key, Given()), other.get(key, Given()).texts
+            own, texts = answers.get(key, Response()), other.get(key, Response()).texts
             if texts != own.texts and texts not in own.rivals:
                 answers[key] = own._replace(rivals=(*own.rivals, texts))
     loose = False
@@ -57,39 +63,41 @@ def passages_of(blocks: Sequence[Block], labels: Labels, whole: bool = True) -> 
         if _VALUE.search(text) or (text and scope and not any(key in answers for key in scope)):
             loose = True
             for key in (scope or labels.keys) if best else ():
-                if not answers.get(key, Given()).texts or (scope and _LONE_VALUE.fullmatch(text)):
+                if not answers.get(key, Response()).texts or (scope and _LONE_VALUE.fullmatch(text)):
                     reason = _("This text stands under no question's label: {text}").format(text=text[:200])
-                    answers[key] = answers.get(key, Given())._replace(unread=reason)
+                    answers[key] = answers.get(key, Response())._replace(unread=reason)
     unread = next((stretch.block.unread for stretch in stretches if stretch.block.unread), "")
     if twice := [key.label for key, given in answers.items() if len(set(given.texts)) > 1]:
         reason = _("The label {label} comes twice, and one may be a slip for this question's.").format(
             label=twice[0]
         )
-        answers |= {key: Given(unread=reason) for key in labels.keys if key not in answers}
+        answers |= {key: Response(unread=reason) for key in labels.keys if key not in answers}
     if strays := dict.fromkeys(turn.stray for turn in best if turn.stray):
         unread = _("These labels name no question: {labels}.").format(labels=listing(strays))
-    ids = tuple(dict.fromkeys(id for id, _name in people if id))
-    name = next((name for _id, name in people if name), "")
-    return Written({key.label: given for key, given in answers.items()}, ids, name, unread, loose)
+    return Written({key.label: given for key, given in answers.items()}, *_who(people), unread, loose)
+
+
+def _who(people: Sequence[tuple[str, str]]) -> tuple[tuple[str, ...], str]:
+    """All the ids, and the first name."""
+    names = (name for _id, name in people if name)
+    return tuple(dict.fromkeys(id for id, _name in people if id)), next(names, "")
 
 
 def lines_of(blocks: Sequence[Block], labels: Labels) -> Written:
     """Of a program's code, where an answer ends with its line."""
-    answers: dict[str, Given] = {}
+    answers: dict[str, Response] = {}
     for block in blocks:
         for marker in labels.markers(block.text)[-1:]:
             key = marker.key or (None if marker.faint else labels.numberings[0].keys.get(marker.path))
             if key and marker.typed and marker.rest:
-                answers[key.label] = Given((*answers.get(key.label, Given()).texts, marker.rest))
+                answers[key.label] = Response((*answers.get(key.label, Response()).texts, marker.rest))
     people = [person for block in blocks if (person := identity_in(block.text))]
-    return Written(
-        answers, tuple(id for id, _name in people if id), next((name for _id, name in people if name), "")
-    )
+    return Written(answers, *_who(people))
 
 
 def _placed(
     stretches: Sequence[Stretch], turns: Sequence[Turn], labels: Labels
-) -> tuple[dict[Key, Given], list[tuple[tuple[Key, ...], str]]]:
+) -> tuple[dict[Key, Response], list[tuple[tuple[Key, ...], str]]]:
     """Each question's passages; and the text that is under none, with the questions of its heading."""
     passages: dict[Key, list[tuple[str, Sequence[Stretch]]]] = defaultdict(list)
     unplaced = []
@@ -104,7 +112,7 @@ def _placed(
     answers = {}
     for key, own in passages.items():
         blocks = [stretch.block for _text, below in own for stretch in below]
-        answers[key] = Given(
+        answers[key] = Response(
             tuple(text for text, _below in own if text),
             doubt=max((block.doubt for block in blocks), default=""),
             unread=max((block.unread for block in blocks), default=""),
@@ -134,13 +142,16 @@ def _stretches(blocks: Sequence[Block], labels: Labels) -> tuple[list[Stretch], 
     exact = any(m.typed == key.label for line in plain for m in line.markers for key in labels.keys)
     headed = not any(map(is_named, plain)) and not exact
     numbered = headed and not any(line.markers for line in plain)
-    kept = [
-        line
-        for line in lines
-        if not line.block.comment
-        or (headed and (is_named(line) or any(m.typed and (numbered or m.group) for m in line.markers)))
-        or (headed and _LONE_VALUE.fullmatch(line.block.text) and not line.block.text.isdigit())
-    ]
+    kept = []
+    for line in lines:
+        text = line.block.text
+        is_heading = is_named(line) or any(m.typed and (numbered or m.group) for m in line.markers)
+        is_value = _LONE_VALUE.fullmatch(text) and not text.isdigit()
+        if not line.block.comment or (headed and (is_heading or is_value)):
+            kept.append(line)
+        elif _RESULT.fullmatch(text) and not labels.is_hint(text):
+            reason = _("A comment may hold an answer: {text}").format(text=text)
+            kept.append(Stretch(Block("", unread=reason)))
     return [stretch for line in kept for stretch in _along_line(line, labels)], people
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from grader.marks import Given, Submission
+from grader.marks import Response, Submission
 from grader.submissions import times
 from grader.submissions.blocks import Block
 from grader.submissions.columns import column_headed, columns_headed, id_column_of, id_columns, names_of
@@ -73,24 +73,24 @@ def read_only_row(sheet: Sheet, labels: Labels) -> Written | None:
     return None
 
 
-def _given(cells: Sequence[str]) -> Given:
+def _given(cells: Sequence[str]) -> Response:
     if len(cells) == 1 and type(cells[0]) is str:
         return _typed(cells[0])
     return _of_cells(cells)
 
 
 @lru_cache(maxsize=10_000)
-def _typed(cell: str) -> Given:
+def _typed(cell: str) -> Response:
     """Kept, since much of a class types the same."""
     return _of_cells([cell])
 
 
-def _of_cells(cells: Sequence[str]) -> Given:
+def _of_cells(cells: Sequence[str]) -> Response:
     if date := next(filter(is_date, cells), None):
         doubt = _("The spreadsheet made a date of this answer ({cell}); it may have been a fraction.")
-        return Given((str(date),), doubt.format(cell=date))
+        return Response((str(date),), doubt.format(cell=date))
     is_number = any(type(cell) is NumberCell for cell in cells)
-    return Given(tuple(map(str, filter(None, cells))), decimal="." * is_number)
+    return Response(tuple(map(str, filter(None, cells))), decimal="." * is_number)
 
 
 def _answer_columns(header: Sequence[str], labels: Labels) -> tuple[dict[str, list[int]], list[int]]:
@@ -125,7 +125,7 @@ def read_class_sheet(
     unknown = [n for n in unknown if n != ids and any(row.cells[n] for row in sheet.rows)]
     absent = [key.label for key in labels.keys if key.label not in columns]
     # The answers may well be in a column that was not matched.
-    lost = Given(doubt=_("The sheet has no column that is certainly this question's."))
+    lost = Response(doubt=_("The sheet has no column that is certainly this question's."))
     submissions = []
     for row, name in zip(sheet.rows, names_of(sheet), strict=True):
         answers = {label: _given([row.cells[n] for n in own]) for label, own in columns.items()}

@@ -32,9 +32,12 @@ def _text(node: Element, depth: int = 0, preformatted: bool = False) -> str:
         return ""
     if tag in _PICTURES:  # Canvas shows an equation as a picture, with its LaTeX beside it
         return node.get("data-equation-content") or PICTURE
+    if tag == "input" and node.get("type", "text") in ("text", "number"):
+        return node.get("value", "")
     if tag == "table":
         rows = [row for part in node for row in part if _tag(row) == "tr"]
-        return "\n" + table_text([[_text(cell) for cell in row] for row in rows])
+        caption = "".join(map(_text, node.iterfind("caption")))
+        return f"\n{caption}\n" + table_text([[_text(cell) for cell in row] for row in rows])
     if tag in _FORMULAS and len(node) == 2:
         return _FORMULAS[tag].format(*map(_text, node))
     preformatted |= tag == "pre"

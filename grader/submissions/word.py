@@ -6,6 +6,7 @@ import io
 import posixpath
 import zipfile
 from collections import defaultdict
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from defusedxml.ElementTree import fromstring
@@ -60,6 +61,12 @@ def _tag(node: Element) -> str:
     return node.tag.rpartition("}")[2]
 
 
+def _held(node: Element, tag: str) -> Iterator[Element]:
+    """Its children of this kind, also those inside a form's content controls."""
+    for child in node:
+        yield from (child,) if _tag(child) == tag else _held(child, tag)
+
+
 def _value(node: Element | None, *path: str) -> str | None:
     found = None if node is None else node.find("/".join(_W + step for step in path))
     return None if found is None else found.get(f"{_W}val", "1")
@@ -98,8 +105,7 @@ class _WordReader:
         if tag in ("eqArr", "oMathPara", "m"):
             return "\n".join(filter(None, map(self.text, node)))
         if tag == "tbl":
-            rows = node.iterfind(f"{_W}tr")
-            return table_text([[self.text(cell) for cell in row.iterfind(f"{_W}tc")] for row in rows])
+            return table_text([[self.text(cell) for cell in _held(row, "tc")] for row in _held(node, "tr")])
         number = self._number(node) if tag == "p" else ""
         inner = (" " if tag == "mr" else "").join(map(self.text, node))
         if tag == "p":

@@ -369,5 +369,5 @@ form(
     tree.Credit,
     lambda: (Token("[A-Za-z]+(?:-[A-Za-z]+)*", name_at) | missing(N_("a name should come here"))) + value,
 )
-form("section", 'section "Pilihan ganda"', tree.Section, _prose)
+form("section", 'section "Pilihan ganda"', tree.SectionTitle, _prose)
 form("language", "language id", tree.Language, a_name)

@@ -341,7 +341,7 @@ class Credit(NamedTuple):
     span: Span
 
 
-class Section(NamedTuple):
+class SectionTitle(NamedTuple):
     title: str
     span: Span
 
@@ -367,7 +367,7 @@ AssignmentStatement = (
     | Follow
     | Mistake
     | Credit
-    | Section
+    | SectionTitle
     | Language
 )
 

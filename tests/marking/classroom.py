@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.assignment import load_assignment
 from grader.marking import mark_paper
-from grader.marks import Given, Submission
+from grader.marks import Response, Submission
 from ppl.diagnostics import Source
 
 HERE = Path(__file__).parent
@@ -22,7 +22,7 @@ def paper_of(text):
 
 
 def submission(id="1", **answers):
-    return Submission(id, "", "", {label: Given((text,)) for label, text in answers.items()})
+    return Submission(id, "", "", {label: Response((text,)) for label, text in answers.items()})
 
 
 def marks(text, **answers):

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from grader.marking import mark_paper
-from grader.marks import Given, Submission
+from grader.marks import Response, Submission
 from grader.models import submitted
 from ppl import limits
 from ppl.diagnostics import Source
@@ -198,7 +198,7 @@ def test_which_file_counts():
 
 def test_a_model_may_be_typed_under_its_label():
     paper = paper_of(RADAR + "question q1 { ask model }")
-    assert mark_paper(paper, Submission("1", "", "", {"q1": Given((PLAIN,))}))[0].status == "correct"
+    assert mark_paper(paper, Submission("1", "", "", {"q1": Response((PLAIN,))}))[0].status == "correct"
 
 
 def test_one_file_may_hold_the_models_of_two_problems():

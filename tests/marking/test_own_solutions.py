@@ -71,13 +71,21 @@ def with_a_slip(text, step):
     return head + changed(tail), changes[step[2]]
 
 
+def steps_in(solution):
+    text = render([solution], ".txt").split("\n", 2)[2].strip()
+    return text, [step for step in STEP.finditer(text) if float(step[2]) > 0.001]
+
+
+def test_there_are_steps_to_change():
+    assert sum(len(steps_in(own)[1]) for model in MODELS for own in solved(model, "en")[1].values()) > 100
+
+
 @pytest.mark.parametrize("model", MODELS, ids=lambda path: path.stem)
 def test_a_number_changed_and_carried_through_is_found(model):
     paper, solutions = solved(model, "en")
     generator = random.Random(model.stem)
     for key, solution in solutions.items():
-        text = render([solution], ".txt").split("\n", 2)[2].strip()
-        steps = [step for step in STEP.finditer(text) if float(step[2]) > 0.001]
+        text, steps = steps_in(solution)
         for step in generator.sample(steps, min(len(steps), 3)):
             slipped, number = with_a_slip(text, step)
             mark = mark_paper(paper, submission(**{key.label: slipped}))[key.number - 1]

@@ -93,9 +93,9 @@ def document(answers, generator):
     return "\n".join(labels[label] + text for label, text in answers.items()).split("\n")
 
 
-def graded(tmp_path, documents, form):
+def graded(tmp_path, documents, form, assignment=ASSIGNMENT):
     """Each student's marks by label, in the order of the documents."""
-    paper = paper_of(ASSIGNMENT)
+    paper = paper_of(assignment)
     write(tmp_path, {f"{100 + n}{form}": FORMS[form](lines) for n, lines in enumerate(documents)})
     return [{own.label: own for own in mark_paper(paper, s)} for s in read_submissions(tmp_path, paper)[0]]
 
@@ -159,6 +159,55 @@ def test_what_is_unread_leaves_nothing_wrong_or_blank(tmp_path, files):
     assert [own.status for own in mark_paper(paper, only)] == ["correct", *["review"] * 4]
 
 
+@pytest.mark.parametrize(
+    ("form", "text", "status"),
+    [
+        (".txt", "1c:\n0.018\n------\n0.067", "correct"),
+        (".txt", "1c: # ill and positive / # positive = 18/67", "correct"),
+        (".txt", "1c:\n# 0.2687", "review"),
+        (".txt", "1c:\n# P(Ill | Pos) = 0.2687", "review"),
+        (".txt", "#q1c: 0.2687", "review"),
+        (".txt", "1c:\nID = 0.2687", "correct"),
+        (".txt", "1c: 0.9\n1d: 0.7313\nRalat nomor 1c: 0.2687", "review"),
+        (
+            ".txt",
+            "1c: 0.2687\n1d: SOAL TİGA\nSOAL TİGA\n" + " " * 20_000 + "x\n1\n" + "-" * 20_000 + "x",
+            "correct",
+        ),
+        (".txt", "1c: 0.2687\n" + "1. 0.1\n" * 3000, "review"),
+        (".html", "<p>1c</p><table><caption>0.2687</caption></table>", "correct"),
+        (".html", '<p>1c: <input value="0.2687"></p>', "correct"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_an_answer_in_an_odd_place_is_not_lost(tmp_path, form, text, status):
+    paper = paper_of(ASSIGNMENT)
+    (only,) = read_submissions(write(tmp_path, {f"0042{form}": f"1a: 0.018\n{text}"}), paper)[0]
+    assert mark_paper(paper, only)[2].status == status
+
+
+@pytest.mark.parametrize("asking", ["", "Work out "])
+def test_a_formula_like_another_question_is_no_copy_of_it(tmp_path, asking):
+    assignment = f"""P(Ill) = 0.02; P(Pos | Ill) = 0.9; P(Pos | not Ill) = 0.05
+        question q1 {{ text "{asking}P(Pos)"; ask P(Pos) }}
+        question q2 {{ text "{asking}P(Ill | Pos)"; ask P(Ill | Pos) }}
+        question q3 {{ ask P(not Ill | Pos) }}"""
+    lines = ["1. {}P(Pos) = 0.067", "2. {}P(Ill | Pos) = 0.2687", "3. {}P(¬Ill | Pos) = 0.7313"]
+    (marks,) = graded(tmp_path, [[line.format(asking) for line in lines]], ".txt", assignment)
+    assert [own.status for own in marks.values()] == ["correct"] * 3
+
+
+def test_a_receipt_does_not_tell_whether_a_graph_is_right(tmp_path):
+    assignment = """var K, R, L; edges K -> R, L -> R
+        question q1 { ask model structure }
+        question q2 { ask dsep(K; L) }
+        question q3 { ask dsep(K; L | R) }"""
+    documents = [[f"1. {graph}", "2 ya", "3. tidak"] for graph in ("K -> R <- L", "K -> R -> L")]
+    right, wrong = (marks["q1"] for marks in graded(tmp_path, documents, ".txt", assignment))
+    assert right.status == "correct" != wrong.status
+    assert receipt(right).replace("<-", "->") == receipt(wrong)
+
+
 def with_another_value(key):
     """The same model and question, and another key."""
 
@@ -183,7 +232,8 @@ def with_another_value(key):
         answer = answer._replace(
             value={n: states[n][states[n].index(s) - 1] for n, s in answer.value.items()}, ties=()
         )
-    return replace(key, answer=answer, right_choice=key.right_choice and key.right_choice - 1)
+    choice = None if key.right_choice is None else int(not key.right_choice)
+    return replace(key, answer=answer, right_choice=choice)
 
 
 def test_the_reading_never_looks_at_the_key():

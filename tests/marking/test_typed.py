@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from grader.marking import mark_paper
-from grader.marks import Given, Submission
+from grader.marks import Response, Submission
 from ppl import limits
 from tests.marking.classroom import HERE, RADAR, mark, marks, paper_of, typed_cases
 
@@ -46,17 +46,17 @@ def one(given, **submission):
     ],
 )
 def test_a_label_that_comes_twice(texts, status):
-    assert one(Given(texts)).status == status
+    assert one(Response(texts)).status == status
 
 
 def test_doubt_about_a_cell_or_a_whole_submission_means_review():
-    for result in (one(Given(("0.242",), "a date")), one(Given(("0.242",)), doubt="a date")):
+    for result in (one(Response(("0.242",), "a date")), one(Response(("0.242",)), doubt="a date")):
         assert (result.status, result.score, result.note, result.given) == ("review", 0, "a date", "0.242")
 
 
 def test_an_unread_part_may_hold_the_missing_answers():
-    assert one(Given(), unread="a photo")[1:3] == ("review", 0)
-    assert one(Given(("0.242",)), unread="a photo").status == "correct"
+    assert one(Response(), unread="a photo")[1:3] == ("review", 0)
+    assert one(Response(("0.242",)), unread="a photo").status == "correct"
 
 
 def test_an_answer_past_the_limit_is_not_read():

@@ -4,7 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from tests.marking.classroom import RADAR, mark, marks
+from grader.marking import mark_paper
+from grader.marks import Response, Submission
+from tests.marking.classroom import RADAR, mark, marks, paper_of
 
 WORKED = [
     (
@@ -80,6 +82,21 @@ WORKED = [
     ),
     ("chance", "correct", "1)\tP(A) = 0.0392⏎2)\t0.0095 / 0.0392 = 0.242⏎The belief rose from 2%."),
     ("chance", "correct", "1\tP(A) = 0.0392⏎2\t0.0095 / 0.0392 = 0.242⏎The belief rose from 2%."),
+    ("chance", "correct", "P(M|A) = 0.242. We should wait for a second alarm, which gives 0.91"),
+    ("chance", "correct", "Jawaban: 0,242⏎Jadi perlu perbaikan radar, karena alarm palsu 3%."),
+    ("chance", "correct", "P(M|A) = 0.0095/0.0392 = 0.242⏎So the commander should wait."),
+    ("chance", "review", "P(M|A) = 0.242⏎Wait, that is surprisingly low, since 95% are detected."),
+    ("chance", "wrong", "P(M|A) = 0.242⏎Ralat: 0,95"),
+    ("chance", "correct", "P(M|A) = 0.0095/0.0392 ≈ 1/4"),
+    ("three", "review", "0.556, 0.432, 0.012 atau 0.1, 0.2, 0.7"),
+    ("three", "review", "<0.556, 0.432, 0.012> or <0.1, 0.2, 0.7>"),
+    ("three", "review", "Militer 0.556 or 0.1, Sipil 0.432, Noise 0.012"),
+    ("steps", "review", "0.5 -> 0.627 -> 0.883 (not sure)"),
+    ("tied", "review", "No.⏎Observing Alarm blocks the path, so then they would be independent."),
+    ("state", "review", "Militer⏎The prior is 0.7, so one might expect Sipil."),
+    ("state", "correct", "Militer⏎Its score is the largest, so Militer it is."),
+    ("pick", "review", "C.⏎The prior is tiny, so A overestimates."),
+    ("blanket", "review", "Alarm Earthquake Marry"),
     ("pick", "correct", "C. Option A is the likelihood and D is only the prior."),
 ]
 
@@ -174,3 +191,25 @@ def test_credit_for_method(typed, share):
 def test_a_slip_that_changes_the_class_earns_its_credit():
     typed = "Musuh: 0.95 × 0.01 = 0.095\nnot Musuh: 0.03 × 0.99 = 0.0297\nSo Musuh = T"
     assert mark(CREDIT + "query map(Musuh | Alarm)", typed).score == Fraction(1, 2)
+
+
+@pytest.mark.parametrize(
+    ("story", "utility", "typed"),
+    [
+        ("A shop has thousands of customers.", "2000000", "2000000"),
+        ("Ada ribuan pelanggan.", "2000000", "2 juta"),
+        ("Untung 2 juta, modal 5 juta.", "2000000", "2000000"),
+        ("Profits are in millions.", "20", "20 million"),
+    ],
+)
+def test_only_a_stated_unit_scales_the_answer(story, utility, typed):
+    model = f'text "{story}"; decision D <a, b>; utility U | D {{ a: {utility}; b: 5 }}; query MEU()'
+    assert mark(model, typed, "q1").status == "correct"
+
+
+def test_the_marked_line_is_counted_in_all_that_is_shown():
+    given = Response(("...", "P(A) = 0.0392\n0.0095/0.0392 = 0.42"))
+    paper = paper_of("kinds.ppl")
+    found = mark_paper(paper, Submission("1", "", "", {"chance": given}))
+    (result,) = (own for own in found if own.label == "chance")
+    assert result.given.split("\n")[result.first_wrong.place] == "0.0095/0.0392 = 0.42"

@@ -5,6 +5,7 @@ import docx
 import pytest
 import xlsxwriter
 from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 
 from ppl import limits
 from tests.submissions.building import RIGHT, TEXTS, by_id, pdf, read, texts, write, zipped
@@ -31,6 +32,14 @@ def tabled(document):
     for row, cells in zip(document.add_table(4, 3).rows, rows, strict=True):
         for cell, text in zip(row.cells, cells, strict=True):
             cell.text = text
+
+
+def as_a_form(document):
+    tabled(document)
+    cell = document.tables[0].rows[2].cells[2]._tc
+    control = parse_xml(f"<w:sdt {nsdecls('w')}><w:sdtContent/></w:sdt>")
+    cell.addprevious(control)
+    control[0].append(cell)
 
 
 def formulas(document):
@@ -81,7 +90,16 @@ READABLE = {
     "editor.html": "<p>q1:&nbsp;0.0392<br>q2: <b>0.2</b>42</p><table><tr><td>q3<td>0.7</table>",
     "across.html": "<table><tr><th>q1<th>q2<th>q3<tr><td>0.0392<td>0.242<td>0.7</table>",
     "notebook.ipynb": json.dumps({"cells": NOTEBOOK}),
+    "unrun.ipynb": json.dumps(
+        {
+            "cells": [
+                {"cell_type": "markdown", "source": "q1: 0.0392\nq2: 0.242\nq3:"},
+                {"cell_type": "code", "source": "0.7", "outputs": []},
+            ]
+        }
+    ),
     "table.docx": word(tabled),
+    "form.docx": word(as_a_form),
     "paper.tex": r"""\documentclass{article}\begin{document} % 3. 0.1
 \begin{enumerate}
 \item 0.0392

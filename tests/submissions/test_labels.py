@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -43,6 +45,10 @@ def test_spellings_mix_in_any_order(spellings, order):
     ]
     answers = written("\n".join(lines)).answers
     assert all(own in (answers[label].texts, *answers[label].rivals) for label, own in TEXTS.items())
+    if all(re.search("[a-z]", spelling, re.I) for spelling in spellings):  # a bare number may be a step
+        assert {label: (own.texts, own.rivals) for label, own in answers.items()} == {
+            label: (own, ()) for label, own in TEXTS.items()
+        }
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from grader.kinds import kind_of
 from grader.kinds.choice import ChoiceKind
 from grader.mistakes.catalogue import OWN
 from grader.mistakes.diagnosis import diagnose, foreseen
-from grader.numeric import Form, form_of
+from grader.numeric import KeyNumbers, form_of
 from grader.variants.wording import Prompt
 from ppl import limits
 from ppl.i18n import _
@@ -76,7 +76,7 @@ def fields_of(prompt: Prompt) -> list[Field]:
     ]
 
 
-def _can_be_typed(form: Form, place: int) -> bool:
+def _can_be_typed(form: KeyNumbers, place: int) -> bool:
     """Moodle reads no fractions, so a key like 1/3 needs some tolerance."""
     value = form.values[place]
     return _fits(value) and abs(_rounded(value, 14) - value) <= form.margins[place]
@@ -100,7 +100,7 @@ def _best_states(key: Key, answer: Answer) -> list[Field]:
     return [_choice([(", ".join(map(" = ".join, option.items())), option in best) for option in options])]
 
 
-def _right(key: Key, form: Form, place: int) -> list[Alternative]:
+def _right(key: Key, form: KeyNumbers, place: int) -> list[Alternative]:
     """All that is right comes first, so the default band is cut open where a mistake lies inside it."""
     value, band = form.values[place], form.margins[place]
     inside = [m.value for m in foreseen(key, place) if abs(m.value - value) <= band and not form.tolerance]
@@ -121,7 +121,7 @@ def _right(key: Key, form: Form, place: int) -> list[Alternative]:
     return right + [Alternative(ONE, rounded) for rounded in roundings]
 
 
-def _mistaken(key: Key, form: Form, place: int) -> list[Alternative]:
+def _mistaken(key: Key, form: KeyNumbers, place: int) -> list[Alternative]:
     """Of those that overlap, the one with more credit comes first, and then the narrower."""
     found = []
     for ids, value, message, credit in foreseen(key, place):
