@@ -72,6 +72,8 @@ class Sandbox:
         """End the worker, even in the middle of another thread's call."""
         if worker := self._worker:
             self._worker = None
+            if not self._turn.locked():
+                worker.dismiss()
             worker.stop()
 
     def __enter__(self) -> Sandbox:
@@ -113,7 +115,7 @@ class _Worker:
         )
         assert process.stdin and process.stdout
         self.stop = weakref.finalize(self, _end, process)
-        self._requests = process.stdin
+        self._wait, self._requests = process.wait, process.stdin
         self._replies = _listen(process.stdout, lambda: None)
         # In a virtual environment on Windows, `process` is only a launcher for the real one.
         self._process = psutil.Process(int(self.receive(None)))
@@ -126,6 +128,12 @@ class _Worker:
         if reply := self._replies.get(timeout=seconds):
             return reply
         raise LimitError(Diagnostic("crashed", _("the process that worked on this ended unexpectedly")))
+
+    def dismiss(self) -> None:
+        """An idle worker ends by itself when its pipe closes, and so can save a record of coverage."""
+        with suppress(OSError, subprocess.TimeoutExpired):
+            self._requests.close()
+            self._wait(2)
 
     def memory(self) -> int:
         """Bytes in use, or 0 if the worker has ended."""
