@@ -29,7 +29,7 @@ import xlsxwriter
 
 import grader
 import ppl
-from ppl.formats.sheets import read_sheet
+from ppl.sheets.sheet import read_sheet
 
 GROWTH = 15
 CALLS = 2  # of which the quickest counts

@@ -14,10 +14,10 @@ from grader.marks import Mark, Report, Status, Student
 from grader.submissions.columns import column_headed
 from grader.submissions.labels import Labels
 from ppl.diagnostics import Diagnostic, Error, FileError
-from ppl.formats.sheets import Sheet, is_date, read_sheet
 from ppl.i18n import _
 from ppl.model.names import listing, suggestion
 from ppl.numerals import format_number
+from ppl.sheets.sheet import Sheet, is_date, read_sheet
 
 _HEADINGS = {
     "student": "student|mahasiswa|id|nim|npm|nrp",

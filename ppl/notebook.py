@@ -15,7 +15,7 @@ from ppl.i18n import LANGUAGES, language
 
 
 @magics_class
-class Cells(Magics):
+class CellMagics(Magics):
     @no_var_expand
     @magic_arguments()
     @argument("name", nargs="?", help="keep the model in this Python variable")
@@ -46,4 +46,4 @@ class Cells(Magics):
 
 
 def load_ipython_extension(shell: Any) -> None:
-    shell.register_magics(Cells)
+    shell.register_magics(CellMagics)

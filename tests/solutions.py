@@ -9,7 +9,7 @@ from pathlib import Path
 from ppl.compile import compile_source
 from ppl.diagnostics import Source
 from ppl.explain import explain
-from ppl.explain.document import Conclusion, Equation, Table
+from ppl.explain.document import Conclusion, Equation, Tabular
 from ppl.inference import DEFAULT, answer
 from ppl.render import text
 from ppl.render.typeset import Typesetter
@@ -43,7 +43,7 @@ def equations(solution, digits=4):
     """Every equation as it is printed, also those inside tables."""
     setter = Typesetter(solution.language, digits)
     for block in solution.blocks:
-        cells = [cell for row in block.rows for cell in row] if isinstance(block, Table) else [block]
+        cells = [cell for row in block.rows for cell in row] if isinstance(block, Tabular) else [block]
         for cell in cells:
             cell = cell.content if isinstance(cell, Conclusion) else cell
             if isinstance(cell, Equation):

@@ -13,11 +13,18 @@ from ppl.syntax import tree
 Node = TypeVar("Node", bound=tree.Statement)
 
 _OF_ASSIGNMENTS = get_args(tree.AssignmentStatement)
-_SETTINGS = (tree.Language, tree.Tolerance, tree.Text, tree.Credit)
-_IN_PROBLEM = (tree.Question, tree.Param, tree.Require, tree.Text, tree.Tolerance, tree.Credit)
+_SETTINGS = (tree.Language, tree.ToleranceLine, tree.TextLine, tree.Credit)
+_IN_PROBLEM = (
+    tree.QuestionBlock,
+    tree.ParamLine,
+    tree.Require,
+    tree.TextLine,
+    tree.ToleranceLine,
+    tree.Credit,
+)
 _IN_QUESTION = (
-    *(tree.Text, tree.Ask, tree.AskModel, tree.Points, tree.Tolerance),
-    *(tree.Choices, tree.Answer, tree.Follow, tree.Mistake, tree.Credit),
+    *(tree.TextLine, tree.Ask, tree.AskModel, tree.Points, tree.ToleranceLine),
+    *(tree.Choices, tree.AnswerLine, tree.Follow, tree.MistakeLine, tree.Credit),
 )
 _UNFIT_LABEL = re.compile(r"^(id|nim|npm|nrp|nama|name)$|^[#\s]|[:=\n]", re.IGNORECASE)
 
@@ -29,14 +36,14 @@ class Task(NamedTuple):
     label: str = ""
     number: int = 0
     label_span: Span | None = None
-    ask: tree.Query | tree.AskModel | int | None = None  # an int is a place among the queries of loops
-    texts: tuple[tree.Text, ...] = ()
+    ask: tree.QueryLine | tree.AskModel | int | None = None  # an int is a place among the queries of loops
+    texts: tuple[tree.TextLine, ...] = ()
     points: tree.Points | None = None
-    tolerance: tree.Tolerance | None = None
+    tolerance: tree.ToleranceLine | None = None
     choices: tree.Choices | None = None
-    answer: tree.Answer | None = None
+    answer: tree.AnswerLine | None = None
     follow: tree.Follow | None = None
-    mistakes: tuple[tree.Mistake, ...] = ()
+    mistakes: tuple[tree.MistakeLine, ...] = ()
     credits: tuple[tree.Credit, ...] = ()
     section: str = ""
 
@@ -48,10 +55,10 @@ class Part(NamedTuple):
     title: str
     span: Span | None
     declarations: tuple[tree.Statement, ...]  # the shared ones too
-    texts: tuple[tree.Text, ...]
-    params: tuple[tree.Param, ...]
+    texts: tuple[tree.TextLine, ...]
+    params: tuple[tree.ParamLine, ...]
     requires: tuple[tree.Require, ...]
-    tolerance: tree.Tolerance | None
+    tolerance: tree.ToleranceLine | None
     tasks: tuple[Task, ...]
     credits: tuple[tree.Credit, ...]
 
@@ -59,8 +66,8 @@ class Part(NamedTuple):
 class Outline(NamedTuple):
     title: str
     language: str
-    tolerance: tree.Tolerance | None
-    texts: tuple[tree.Text, ...]
+    tolerance: tree.ToleranceLine | None
+    texts: tuple[tree.TextLine, ...]
     parts: tuple[Part, ...]  # the top level first
     credits: tuple[tree.Credit, ...]
     sections: tuple[tree.SectionTitle, ...]
@@ -68,9 +75,13 @@ class Outline(NamedTuple):
 
 def outline_of(statements: Sequence[tree.Statement]) -> Outline:
     errors: list[Diagnostic] = []
-    heading = _only(statements, tree.Assignment, errors)
-    blocks = _all(statements, tree.Problem)
-    loose = [s for s in statements if not isinstance(s, tree.Assignment | tree.Problem | tree.SectionTitle)]
+    heading = _only(statements, tree.AssignmentBlock, errors)
+    blocks = _all(statements, tree.ProblemBlock)
+    loose = [
+        s
+        for s in statements
+        if not isinstance(s, tree.AssignmentBlock | tree.ProblemBlock | tree.SectionTitle)
+    ]
     inside = heading.body if heading else ()
     errors += [_misplaced(s) for s in inside if not isinstance(s, _SETTINGS)]
     settings = [s for s in (*inside, *loose) if isinstance(s, _SETTINGS)]
@@ -86,11 +97,13 @@ def outline_of(statements: Sequence[tree.Statement]) -> Outline:
         errors += repeated((param.name for param in params), _("there is already a param {name}"))
 
     language = _language(_only(settings, tree.Language, errors), errors)
-    tolerance = _only(settings, tree.Tolerance, errors)
+    tolerance = _only(settings, tree.ToleranceLine, errors)
     credits, sections = _credits(settings, errors), _all(statements, tree.SectionTitle)
     refuse(errors)
     title = heading.title if heading else ""
-    return Outline(title, language, tolerance, _all(settings, tree.Text), (top, *problems), credits, sections)
+    return Outline(
+        title, language, tolerance, _all(settings, tree.TextLine), (top, *problems), credits, sections
+    )
 
 
 def number_tasks(outline: Outline) -> Outline:
@@ -144,9 +157,9 @@ def _part(
 ) -> Part:
     tasks, declarations = [], list(shared)
     for statement in body:
-        if isinstance(statement, tree.Question):
+        if isinstance(statement, tree.QuestionBlock):
             tasks.append(_task(statement, errors))
-        elif isinstance(statement, tree.Query):
+        elif isinstance(statement, tree.QueryLine):
             tasks.append(_labelled(Task(statement.span, ask=statement), statement.label))
         elif not isinstance(statement, _OF_ASSIGNMENTS):
             declarations.append(statement)
@@ -156,20 +169,20 @@ def _part(
         for node in tree.walk(loop):
             if isinstance(
                 node,
-                tree.Question
-                | tree.Problem
+                tree.QuestionBlock
+                | tree.ProblemBlock
                 | tree.SectionTitle
                 | tree.Credit
-                | tree.Param
+                | tree.ParamLine
                 | tree.Require
-                | tree.Text,
+                | tree.TextLine,
             ):
                 message = _("`{word}` can't stand inside a loop").format(word=_word(node))
                 errors.append(Diagnostic("misplaced", message, node.span))
                 break
     declarations.sort(key=lambda statement: statement.span.start)
-    texts, params, requires = _all(body, tree.Text), _all(body, tree.Param), _all(body, tree.Require)
-    tolerance = _only(body, tree.Tolerance, errors)
+    texts, params, requires = _all(body, tree.TextLine), _all(body, tree.ParamLine), _all(body, tree.Require)
+    tolerance = _only(body, tree.ToleranceLine, errors)
     credits = _credits(body, errors)
     return Part(
         name, title, span, tuple(declarations), texts, params, requires, tolerance, tuple(tasks), credits
@@ -182,7 +195,7 @@ def _credits(statements: Sequence[tree.Statement], errors: list[Diagnostic]) -> 
     return credits
 
 
-def _task(question: tree.Question, errors: list[Diagnostic]) -> Task:
+def _task(question: tree.QuestionBlock, errors: list[Diagnostic]) -> Task:
     body = question.body
     misplaced = [_misplaced(s) for s in body if not isinstance(s, _IN_QUESTION)]
     asks = [s for s in body if isinstance(s, tree.Ask | tree.AskModel)]
@@ -191,13 +204,13 @@ def _task(question: tree.Question, errors: list[Diagnostic]) -> Task:
     task = Task(
         question.span,
         ask=ask.query if isinstance(ask, tree.Ask) else ask,
-        texts=_all(body, tree.Text),
+        texts=_all(body, tree.TextLine),
         points=_only(body, tree.Points, errors),
-        tolerance=_only(body, tree.Tolerance, errors),
+        tolerance=_only(body, tree.ToleranceLine, errors),
         choices=_only(body, tree.Choices, errors),
-        answer=_only(body, tree.Answer, errors),
+        answer=_only(body, tree.AnswerLine, errors),
         follow=_only(body, tree.Follow, errors),
-        mistakes=_all(body, tree.Mistake),
+        mistakes=_all(body, tree.MistakeLine),
         credits=_credits(body, errors),
     )
     if ask and task.answer:
@@ -221,7 +234,7 @@ def _without_queries(statements: Sequence[tree.Statement]) -> tuple[tree.Stateme
     return tuple(
         s._replace(body=_without_queries(s.body)) if isinstance(s, tree.For) else s
         for s in statements
-        if not isinstance(s, tree.Query)
+        if not isinstance(s, tree.QueryLine)
     )
 
 
@@ -252,13 +265,13 @@ def _twice(statement: tree.Statement) -> Diagnostic:
 
 
 def _misplaced(statement: tree.Statement) -> Diagnostic:
-    if isinstance(statement, tree.Assignment | tree.Problem | tree.SectionTitle):
+    if isinstance(statement, tree.AssignmentBlock | tree.ProblemBlock | tree.SectionTitle):
         advice = _("it belongs at the top level; check for a missing } above it")
     elif isinstance(statement, tree.Language):
         advice = _("put it inside `assignment { … }`")
     elif isinstance(statement, _IN_QUESTION):
         advice = _("put it inside `question { … }`")
-    elif isinstance(statement, tree.Query):
+    elif isinstance(statement, tree.QueryLine):
         advice = _("inside a question, write `ask` in place of `query`")
     else:
         advice = _("put it in a `problem` or at the top level; check for a missing } above it")

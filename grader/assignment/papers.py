@@ -168,7 +168,9 @@ class Assignment:
     def _unrolled(self, part: Part) -> Part:
         """With a task for each query that a loop makes. Only the compiler knows how many there are."""
         loops = [s for s in part.declarations if isinstance(s, tree.For)]
-        nodes = [(loop, node) for loop in loops for node in tree.walk(loop) if isinstance(node, tree.Query)]
+        nodes = [
+            (loop, node) for loop in loops for node in tree.walk(loop) if isinstance(node, tree.QueryLine)
+        ]
         if not nodes:
             return part
         values = {param.name: param.at(0) for param in (*self.params[""], *self.params[part.name])}

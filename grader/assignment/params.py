@@ -37,7 +37,7 @@ class Param(NamedTuple):
         return place.denominator == 1 and 0 <= place < self.size
 
 
-def param_of(node: tree.Param, constants: Values) -> Param:
+def param_of(node: tree.ParamLine, constants: Values) -> Param:
     name = node.name.text
     if not isinstance(node.values, tree.Range):
         listed = tuple(dict.fromkeys(number_of(value, constants) for value in node.values))

@@ -102,7 +102,7 @@ def _labels_in(node: tree.Expression, labels: Mapping[str, int], constants: Valu
 def _query(task: Task, program: Program) -> Query | None:
     if isinstance(task.ask, int):
         return program.queries[task.ask]._replace(label=task.label)
-    if not isinstance(task.ask, tree.Query):
+    if not isinstance(task.ask, tree.QueryLine):
         return None
     query = program.query_of(task.ask, task.label)
     typed, constants = task.ask.question.span.text, plain_constants(program)
@@ -146,7 +146,7 @@ def _earlier_labels(node: tree.Expression, task: Task, setting: Setting) -> dict
     return names
 
 
-def _mistake(node: tree.Mistake, task: Task, setting: Setting, earlier: Values) -> OwnMistake:
+def _mistake(node: tree.MistakeLine, task: Task, setting: Setting, earlier: Values) -> OwnMistake:
     program = setting.program
     names = _earlier_labels(node.value, task, setting)
     if missing := [label for label in names.values() if label not in earlier]:
@@ -190,7 +190,7 @@ def _follow(node: tree.Follow, task: Task, setting: Setting) -> FollowRule:
     return FollowRule(tuple(dict.fromkeys(names.values())), follow, not {*names, "1"}.issuperset(parts))
 
 
-def _with_choices(key: Key, node: tree.Choices, stated: tree.Answer | None, setting: Setting) -> Key:
+def _with_choices(key: Key, node: tree.Choices, stated: tree.AnswerLine | None, setting: Setting) -> Key:
     choices = tuple(_choice(option, setting) for option in node.options)
     if not 2 <= len(choices) <= len(LETTERS):
         raise ModelError(Diagnostic("bad-choices", _("there must be from 2 to 26 choices"), node.span))

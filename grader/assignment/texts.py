@@ -22,7 +22,7 @@ _PLACEHOLDER = re.compile(r"\{\{(?P<literal>[^{}]*)\}\}|\{(?P<inside>[^{}]*)\}")
 _SET = re.compile(r"[\W\d]*|.*(?:\D,|,\D).*", re.DOTALL)
 
 
-def paragraphs(texts: Iterable[tree.Text], constants: Values, language: str) -> str:
+def paragraphs(texts: Iterable[tree.TextLine], constants: Values, language: str) -> str:
     return "\n\n".join(fill(inspect.cleandoc(text.text), text.span, constants, language) for text in texts)
 
 

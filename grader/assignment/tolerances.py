@@ -13,7 +13,7 @@ from ppl.i18n import _
 from ppl.syntax import parse, tree
 
 
-def tolerance_of(node: tree.Tolerance, constants: Values) -> Tolerance:
+def tolerance_of(node: tree.ToleranceLine, constants: Values) -> Tolerance:
     kind, amount, typed = node.kind or "abs", number_of(node.amount, constants), node.amount.span.text
     advice = None
     if node.kind is None and "%" in typed:
@@ -40,7 +40,7 @@ def parse_tolerance(text: str) -> Tolerance:
     except Error:
         statements = ()
     node = statements[0] if len(statements) == 1 else None
-    if not isinstance(node, tree.Tolerance) or tree.names_in(node):
+    if not isinstance(node, tree.ToleranceLine) or tree.names_in(node):
         message = _("{text} is not a tolerance").format(text=text)
         advice = _('write one of: 0.001, "abs 0.001", "rel 1%", "decimals 3", "sig 3"')
         raise ModelError(Diagnostic("bad-tolerance", message, help=advice))

@@ -25,7 +25,7 @@ from ppl.model.variable import Variable
 States = tuple[int, ...]
 
 
-class Table(NamedTuple):
+class Conditional(NamedTuple):
     scope: tuple[int, ...]
     cells: Mapping[States, Fraction]
 
@@ -33,19 +33,19 @@ class Table(NamedTuple):
         return self.cells[tuple(states[variable] for variable in self.scope)]
 
 
-class Model(NamedTuple):
+class Contender(NamedTuple):
     """A variable that only the submitted model has is numbered after the reference's."""
 
     parents: Mapping[int, tuple[int, ...]]
-    tables: Mapping[int, Table]
-    utilities: tuple[Table, ...]
+    tables: Mapping[int, Conditional]
+    utilities: tuple[Conditional, ...]
 
 
 class Pair(NamedTuple):
     network: Network  # the reference
     variables: tuple[Variable, ...]  # the reference's, then the extra ones
-    reference: Model
-    submitted: Model
+    reference: Contender
+    submitted: Contender
     misfits: frozenset[int]  # variables that are there, but with other states; their tables are left out
 
 
@@ -54,21 +54,21 @@ def rows_of(variables: Sequence[Variable], scope: Sequence[int]) -> list[States]
     return list(product(*(range(len(variables[variable].states)) for variable in scope)))
 
 
-def marginal(network: Network, scope: tuple[int, ...]) -> Table:
+def marginal(network: Network, scope: tuple[int, ...]) -> Conditional:
     cells = flat(solve(network, Posterior(scope)).value)
-    return Table(scope, dict(zip(rows_of(network.variables, scope), cells, strict=True)))
+    return Conditional(scope, dict(zip(rows_of(network.variables, scope), cells, strict=True)))
 
 
-def conditional(family: Table, size: int) -> Table:
+def conditional(family: Conditional, size: int) -> Conditional:
     """Of the last variable given the others. A row that can't occur is uniform."""
     cells = {}
     for states, cell in family.cells.items():
         total = sum(family.cells[(*states[:-1], state)] for state in range(size))
         cells[states] = cell / total if total else Fraction(1, size)
-    return Table(family.scope, cells)
+    return Conditional(family.scope, cells)
 
 
-def with_tables(network: Network, tables: Mapping[int, Table]) -> Network:
+def with_tables(network: Network, tables: Mapping[int, Conditional]) -> Network:
     parents, own = list(network.parents), list(network.tables)
     for variable, (scope, cells) in tables.items():
         parents[variable], own[variable] = scope[:-1], Factor(scope, Ratios.of(cells.values()))
@@ -154,11 +154,11 @@ def _numbers(network: Network, variable: int) -> list[Fraction]:
     return sorted(full_table(network, variable).cells.fractions()) if network.tables[variable] else []
 
 
-def _model(network: Network, places: Mapping[int, int], orders: Mapping[int, Sequence[int]]) -> Model:
-    def moved(factor: Factor) -> Table:
+def _model(network: Network, places: Mapping[int, int], orders: Mapping[int, Sequence[int]]) -> Contender:
+    def moved(factor: Factor) -> Conditional:
         rows = product(*(orders[variable] for variable in factor.scope))
         cells = dict(zip(rows, factor.cells.fractions(), strict=True))
-        return Table(tuple(places[variable] for variable in factor.scope), cells)
+        return Conditional(tuple(places[variable] for variable in factor.scope), cells)
 
     parents = {
         place: tuple(places[parent] for parent in network.parents[own]) for own, place in places.items()
@@ -169,4 +169,4 @@ def _model(network: Network, places: Mapping[int, int], orders: Mapping[int, Seq
         if network.tables[own] and orders.keys() >= {own, *network.parents[own]}
     }
     utilities = (moved(u.table) for u in network.utilities if orders.keys() >= set(u.table.scope))
-    return Model(parents, tables, tuple(utilities))
+    return Contender(parents, tables, tuple(utilities))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from grader.closeness import as_written, is_within, passes, stands_for
 from grader.keys import Tolerance
 from grader.mistakes.asked import same
-from grader.models.align import Pair, Table, conditional, marginal, rows_of, with_tables
+from grader.models.align import Conditional, Pair, conditional, marginal, rows_of, with_tables
 from ppl.diagnostics import QueryError
 from ppl.i18n import _, ngettext
 from ppl.model.answers import Printed
@@ -103,7 +103,7 @@ def _rows(pair: Pair, tolerance: Tolerance | None) -> _Tally:
 
 
 def _wrong_rows(
-    pair: Pair, wanted: Table, given: Table, tolerance: Tolerance | None
+    pair: Pair, wanted: Conditional, given: Conditional, tolerance: Tolerance | None
 ) -> Iterator[dict[int, int]]:
     """The states of the parents, of either table, at which the two disagree."""
     child = wanted.scope[-1]
@@ -114,7 +114,7 @@ def _wrong_rows(
             yield row
 
 
-def _row(pair: Pair, table: Table, parents: Mapping[int, int], child: int) -> list[Fraction]:
+def _row(pair: Pair, table: Conditional, parents: Mapping[int, int], child: int) -> list[Fraction]:
     return [table.at({**parents, child: state}) for state in range(len(pair.variables[child].states))]
 
 
@@ -145,7 +145,7 @@ def _spell(pair: Pair, states: Mapping[int, int]) -> str:
     return ", ".join(f"{pair.variables[v].name}={pair.variables[v].states[s]}" for v, s in states.items())
 
 
-def _wrong_row(pair: Pair, given: Table, parents: Mapping[int, int]) -> str:
+def _wrong_row(pair: Pair, given: Conditional, parents: Mapping[int, int]) -> str:
     name, states = pair.variables[child := given.scope[-1]]
     row = f"P({name} | {_spell(pair, parents)})" if parents else f"P({name})"
     numbers = [

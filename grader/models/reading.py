@@ -69,7 +69,7 @@ def _compile(source: Source, labels: Sequence[str]) -> Network:
     if errors:
         raise ModelError(*errors)
     kept = tuple(
-        statement for statement in statements if not isinstance(statement, tree.Query | tree.Observe)
+        statement for statement in statements if not isinstance(statement, tree.QueryLine | tree.Observe)
     )
     return compile_statements(kept, None).network
 

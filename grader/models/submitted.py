@@ -25,7 +25,7 @@ from ppl.sandbox import Sandbox
 _ERRORS_SHOWN = 3
 
 
-class Result(NamedTuple):
+class ModelMark(NamedTuple):
     given: str  # the file's name, or the text typed
     share: Fraction
     note: str
@@ -47,7 +47,7 @@ def _sandbox() -> Sandbox:
 
 def mark_model(
     paper: Paper, problem: Problem, key: Key, files: Sequence[Source], texts: Sequence[str]
-) -> Result | None:
+) -> ModelMark | None:
     """None if there is no model. Raises Unclear for what a person has to look at."""
     files = [file for file in files if file.text.strip()]
     named = [file for file in files if {key.label.casefold(), problem.name.casefold()} & _name_parts(file)]
@@ -73,7 +73,7 @@ def mark_model(
         return None
     place, share, note = checked
     source = sources[place]
-    return Result(source.text if source in typed else source.name, share, note)
+    return ModelMark(source.text if source in typed else source.name, share, note)
 
 
 def _name_parts(file: Source) -> set[str]:

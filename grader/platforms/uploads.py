@@ -20,9 +20,9 @@ from grader.submissions.roster import aliases
 from grader.variants.identity import Directory
 from ppl.diagnostics import Diagnostic, FileError
 from ppl.files import read_bytes, read_source
-from ppl.formats.sheets import Row, Sheet, read_sheet
 from ppl.i18n import _
 from ppl.numerals import round_half_up
+from ppl.sheets.sheet import Sheet, SheetRow, read_sheet
 
 
 class Upload:
@@ -39,7 +39,7 @@ class Upload:
                     row[:] = cells
         self.diagnostics: list[Diagnostic] = []
 
-    def put(self, row: Row, column: int, text: str) -> None:
+    def put(self, row: SheetRow, column: int, text: str) -> None:
         cells, place = self._grid[row.number - 1], self.sheet.columns[column]
         cells += [""] * (place + 1 - len(cells))
         cells[place] = text
@@ -57,7 +57,7 @@ class Upload:
             text = message.format(students=", ".join(dict.fromkeys(who)))
             self.diagnostics.append(Diagnostic(code, text, severity="warning", file=self.sheet.name))
 
-    def match(self, report: Report, numbers: Sequence[str]) -> list[tuple[Row, Student]]:
+    def match(self, report: Report, numbers: Sequence[str]) -> list[tuple[SheetRow, Student]]:
         """`numbers` has the platform's own number for each row, or nothing for a row that is no student."""
         pairs = list(zip(self._places(report.students, numbers), report.students, strict=True))
         claims = Counter(n for places, _student in pairs for n in places)

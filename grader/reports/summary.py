@@ -18,7 +18,7 @@ from ppl.numerals import format_number
 _AGREEING = 3  # fewer students than this can agree by chance
 
 
-class Question(NamedTuple):
+class QuestionSummary(NamedTuple):
     key: Key
     statuses: Counter[str]
     share: float  # of its points that the class earned
@@ -26,7 +26,7 @@ class Question(NamedTuple):
     warning: str
 
 
-class Waiting(NamedTuple):
+class Undecided(NamedTuple):
     """Answers of one student that wait for a person, for one reason."""
 
     student: Student
@@ -57,20 +57,20 @@ def scores(report: Report) -> Scores:
     )
 
 
-def questions(report: Report) -> list[Question]:
+def questions(report: Report) -> list[QuestionSummary]:
     return [
         _question(key, [student.marks[n] for student in report.students])
         for n, key in enumerate(report.paper.keys)
     ]
 
 
-def _question(key: Key, marks: Sequence[Mark]) -> Question:
+def _question(key: Key, marks: Sequence[Mark]) -> QuestionSummary:
     statuses: Counter[str] = Counter(mark.status for mark in marks)
     scored = sum(mark.score.numerator / mark.score.denominator for mark in marks)
     earned = scored / float(key.points) if key.points else statuses["correct"]
     named = Counter(id for mark in marks for id in mark.mistakes).most_common(3)
     titled = [(mistakes.title(id), count) for id, count in named]
-    return Question(key, statuses, earned / max(len(marks), 1), titled, _agreement(key, marks))
+    return QuestionSummary(key, statuses, earned / max(len(marks), 1), titled, _agreement(key, marks))
 
 
 def _agreement(key: Key, marks: Sequence[Mark]) -> str:
@@ -95,7 +95,7 @@ def _agreement(key: Key, marks: Sequence[Mark]) -> str:
     return message.format(label=key.label, count=commonest.total(), total=len(answered), answer=answer)
 
 
-def waiting(report: Report) -> list[Waiting]:
+def waiting(report: Report) -> list[Undecided]:
     rows = []
     for student in report.students:
         reasons: dict[str, list[Mark]] = defaultdict(list)
@@ -105,7 +105,7 @@ def waiting(report: Report) -> list[Waiting]:
         for reason, marks in reasons.items():
             every = len(marks) == len(student.marks) > 1
             labels = _("all") if every else ", ".join(mark.label for mark in marks)
-            rows.append(Waiting(student, labels, brief(marks[0].given) if len(marks) == 1 else "", reason))
+            rows.append(Undecided(student, labels, brief(marks[0].given) if len(marks) == 1 else "", reason))
     return rows
 
 

@@ -60,7 +60,7 @@ def print_class(report: Report) -> None:
     _list(console, _("Not on the roster"), report.unknown)
 
 
-def _table(students: Sequence[Student], questions: Sequence[summary.Question], most: str) -> Table:
+def _table(students: Sequence[Student], questions: Sequence[summary.QuestionSummary], most: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     table.add_column(_("ID"), overflow="fold")
     table.add_column(_("Name"), overflow="fold")

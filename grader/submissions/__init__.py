@@ -16,9 +16,9 @@ from grader.submissions.rows import read_class_sheet, read_own_sheet
 from grader.submissions.tree import File, file_at, files_in, files_in_zip
 from ppl import limits
 from ppl.diagnostics import Diagnostic, FileError
-from ppl.formats.sheets import SHEET_SUFFIXES, read_sheet
 from ppl.i18n import _, language
 from ppl.sandbox import Sandbox
+from ppl.sheets.sheet import SHEET_SUFFIXES, read_sheet
 
 __all__ = ["Progress", "read_aliases", "read_one", "read_roster", "read_submissions"]
 

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from grader.submissions.identity import ID_HEADINGS, NAME_HEADINGS
 from ppl.diagnostics import Diagnostic, FileError
-from ppl.formats.sheets import Sheet
 from ppl.i18n import _
 from ppl.model.names import listing, suggestion
+from ppl.sheets.sheet import Sheet
 
 
 def columns_headed(header: Sequence[str], headings: Sequence[str]) -> list[int]:

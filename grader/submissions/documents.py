@@ -11,10 +11,10 @@ from grader.submissions.blocks import PICTURE, Block, blocks_of, latex_body
 from ppl import limits
 from ppl.diagnostics import Error
 from ppl.files import decode
-from ppl.formats.sheets import SHEET_SUFFIXES, Sheet, parse_sheet
 from ppl.i18n import _
 from ppl.numerals import format_count
 from ppl.sandbox import Sandbox
+from ppl.sheets.sheet import SHEET_SUFFIXES, Sheet, parse_sheet
 
 _TEXTS = ("", ".txt", ".text", ".md", ".markdown", ".tex", ".ppl")
 _LAID_OUT = (".docx", ".pdf", ".html", ".htm")

@@ -18,9 +18,9 @@ from grader.submissions.rows import read_class_sheet
 from grader.submissions.tree import File, children, unzip
 from ppl import limits
 from ppl.diagnostics import Diagnostic, Error
-from ppl.formats.sheets import Sheet
 from ppl.i18n import _
 from ppl.sandbox import Sandbox
+from ppl.sheets.sheet import Sheet
 
 _RESULT = re.compile(r"feedback|(?:grades|review|report|results|moodle-worksheet|canvas-gradebook)\..*")
 _DRAFTS = 3  # a folder with more files that answer one question is a class's

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from grader.submissions.documents import PHOTOS, suffix_of
-from ppl.formats.sheets import SHEET_SUFFIXES
+from ppl.sheets.sheet import SHEET_SUFFIXES
 
 ID_NAME = re.compile(r"\d{2,}|[A-Za-z]\d{3,}")  # K01 is more likely a class
 

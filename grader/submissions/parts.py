@@ -18,10 +18,10 @@ from grader.submissions.tree import File, too_large, unzip
 from ppl import limits
 from ppl.diagnostics import Source
 from ppl.files import decode
-from ppl.formats.sheets import Sheet
 from ppl.i18n import _
 from ppl.model.names import listing
 from ppl.sandbox import Sandbox
+from ppl.sheets.sheet import Sheet
 
 
 @dataclass(frozen=True, slots=True)

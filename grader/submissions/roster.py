@@ -7,8 +7,8 @@ from pathlib import Path
 
 from grader.submissions.columns import column_headed, id_column_of, id_columns, names_of
 from ppl.diagnostics import Diagnostic, FileError
-from ppl.formats.sheets import Sheet, read_sheet
 from ppl.i18n import _
+from ppl.sheets.sheet import Sheet, read_sheet
 
 CANVAS_ROWS = re.compile("points possible|student, test", re.I)  # in the place of a name
 

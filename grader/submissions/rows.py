@@ -17,9 +17,9 @@ from grader.submissions.labels import Labels
 from grader.submissions.passages import Written, passages_of
 from ppl import limits
 from ppl.diagnostics import Diagnostic, Error, FileError
-from ppl.formats.sheets import NumberCell, Row, Sheet, is_date
 from ppl.i18n import _
 from ppl.model.names import listing
+from ppl.sheets.sheet import NumberCell, Sheet, SheetRow, is_date
 
 _QUIZ_COLUMN = re.compile(r".*\[(?:score|skor|feedback|masukan)\]|(?:points|feedback) - .*", re.I | re.S)
 _NO_ANSWERS = (r"(?:total )?(?:score|skor|points)|no\.?|kelas|class|section|start time|last modified time",)
@@ -153,7 +153,7 @@ def _latest_only(submissions: list[Submission], sheet: Sheet) -> list[Submission
     if column is None:
         return submissions
     orders = times.day_orders((row.cells[column] for row in sheet.rows), sheet.header[column])
-    responses: dict[str, list[tuple[Submission, Row]]] = defaultdict(list)
+    responses: dict[str, list[tuple[Submission, SheetRow]]] = defaultdict(list)
     for submission, row in zip(submissions, sheet.rows, strict=True):
         responses[submission.id].append((submission, row))
     kept = []

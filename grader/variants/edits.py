@@ -143,7 +143,8 @@ def key_lines(assignment: Assignment) -> dict[str, Span]:
             if isinstance(node, tuple):
                 rows = (
                     node.body.rows
-                    if isinstance(node, tree.Table | tree.Grid) and isinstance(node.body, tree.Rows)
+                    if isinstance(node, tree.TableStatement | tree.WeightTable)
+                    and isinstance(node.body, tree.Rows)
                     else ()
                 )
                 spans += [*(row.span for row in rows), node.span]

@@ -16,11 +16,11 @@ from ppl.compile import Program, number_of
 from ppl.diagnostics import Error
 from ppl.files import read_source
 from ppl.formats import format_of
-from ppl.formats.sheets import read_sheet
 from ppl.i18n import _, current_language
 from ppl.model.names import match_name
 from ppl.model.variable import Variable
 from ppl.render.decimals import local_number
+from ppl.sheets.sheet import read_sheet
 from ppl.syntax import in_full, parse, tree
 
 _MENTION = re.compile(
@@ -28,7 +28,7 @@ _MENTION = re.compile(
 )
 
 
-class Given(NamedTuple):
+class StatedTable(NamedTuple):
     """A line, or a table under that line."""
 
     line: str
@@ -39,11 +39,13 @@ class Given(NamedTuple):
     file: str = ""  # too large to print, so students need the file
 
 
-def givens_of(statements: Iterable[tree.Statement], program: Program, folder: Path | None) -> list[Given]:
-    return list(_Reader(program, folder).read(statements))
+def givens_of(
+    statements: Iterable[tree.Statement], program: Program, folder: Path | None
+) -> list[StatedTable]:
+    return list(_StatementReader(program, folder).read(statements))
 
 
-def stated_in(text: str, givens: Sequence[Given]) -> bool:
+def stated_in(text: str, givens: Sequence[StatedTable]) -> bool:
     """Whether the text mentions each number as often as the givens do."""
     mentions = Counter(
         Fraction(number.replace(",", ".")) / int(below or 1) / (100 if percent else 1)
@@ -56,33 +58,33 @@ def stated_in(text: str, givens: Sequence[Given]) -> bool:
     return True
 
 
-class _Reader:
+class _StatementReader:
     def __init__(self, program: Program, folder: Path | None) -> None:
         self._program, self._folder = program, folder or Path()
         self._plain = plain_constants(program)
 
-    def read(self, statements: Iterable[tree.Statement]) -> Iterator[Given]:
+    def read(self, statements: Iterable[tree.Statement]) -> Iterator[StatedTable]:
         for node in statements:
             if isinstance(node, tree.PlainVar | tree.PlainTable):
                 yield from self.read(in_full(node)[0])
             elif isinstance(node, tree.Var | tree.Decision):
                 yield from self._variables(node)
-            elif isinstance(node, tree.Slide):
+            elif isinstance(node, tree.ProbabilityStatement):
                 line = f"{self._typed(node.head)} = {self._number(node.value)}"
-                yield Given(line, numbers=self._needed(node.value))
-            elif isinstance(node, tree.Table):
+                yield StatedTable(line, numbers=self._needed(node.value))
+            elif isinstance(node, tree.TableStatement):
                 yield self._table(node)
-            elif isinstance(node, tree.Grid):
+            elif isinstance(node, tree.WeightTable):
                 yield self._grid(node)
             elif isinstance(node, tree.Def):
-                yield Given(f"{self._typed(node.name)} = {self._typed(node.formula)}")
+                yield StatedTable(f"{self._typed(node.name)} = {self._typed(node.formula)}")
             elif isinstance(node, tree.Edges):
                 arrows = (f"{self._typed(parent)} → {self._typed(child)}" for parent, child in node.arrows)
-                yield Given(", ".join(arrows), always=True)
+                yield StatedTable(", ".join(arrows), always=True)
             elif isinstance(node, tree.Data):
                 yield self._data(node)
             elif isinstance(node, tree.Learn):
-                yield Given(self._typed(node), always=True)
+                yield StatedTable(self._typed(node), always=True)
             elif isinstance(node, tree.Import):
                 yield from self._imported(node.path.text)
             elif isinstance(node, tree.For):
@@ -91,17 +93,17 @@ class _Reader:
                 )
                 yield from (given._replace(line=f"{head} {given.line}") for given in self.read(node.body))
 
-    def _variables(self, node: tree.Var | tree.Decision) -> Iterator[Given]:
+    def _variables(self, node: tree.Var | tree.Decision) -> Iterator[StatedTable]:
         names = ", ".join(map(self._typed, node.names))
         states = ", ".join(map(self._typed, node.states.entries)) if node.states else "T, F"
         if isinstance(node, tree.Decision):
             line = _("Decision {names}: {states}").format(names=names, states=states)
             seen = _("after seeing {names}").format(names=", ".join(map(self._typed, node.seen)))
-            yield Given(f"{line} ({seen})" if node.seen else line)
+            yield StatedTable(f"{line} ({seen})" if node.seen else line)
         elif node.states:
-            yield Given(f"{names} ∈ {{{states}}}")
+            yield StatedTable(f"{names} ∈ {{{states}}}")
 
-    def _table(self, node: tree.Table) -> Given:
+    def _table(self, node: tree.TableStatement) -> StatedTable:
         parents = tuple(map(self._typed, node.parents))
         head = (
             f"P({', '.join(map(self._typed, node.children))}{' | ' if parents else ''}{', '.join(parents)})"
@@ -113,7 +115,7 @@ class _Reader:
             if gate.leak is not None:
                 line += ", " + _("leak {chance}").format(chance=self._number(gate.leak))
                 numbers += self._needed(gate.leak)
-            return Given(line, numbers=numbers)
+            return StatedTable(line, numbers=numbers)
         rows = node.body.rows if isinstance(node.body, tree.Rows) else (tree.Row((), node.body, node.span),)
         cells = [self._by_state(row.value, node.children[0]) for row in rows]
         columns = tuple(dict.fromkeys(column for row in cells for column in row))
@@ -121,7 +123,7 @@ class _Reader:
             (*self._keys(row, parents), *(own.get(column, "") for column in columns))
             for row, own in zip(rows, cells, strict=True)
         )
-        return Given(
+        return StatedTable(
             head, (*parents, *columns), body, tuple(n for row in rows for n in self._needed(row.value))
         )
 
@@ -139,7 +141,7 @@ class _Reader:
             return {f"{name} = {variable.states[variable.true_state]}": self._number(value)}
         return {name: self._number(value)}
 
-    def _grid(self, node: tree.Grid) -> Given:
+    def _grid(self, node: tree.WeightTable) -> StatedTable:
         names, rows = tuple(map(self._typed, node.variables)), node.body.rows
         values = [self._value(row.value) for row in rows]
         if node.kind == "joint":
@@ -150,9 +152,9 @@ class _Reader:
         else:
             line, column = _("Factor"), _("Weight")
         body = tuple((*self._keys(row, names), self._number(row.value)) for row in rows)
-        return Given(line, (*names, column), body, tuple((abs(value),) for value in values if value))
+        return StatedTable(line, (*names, column), body, tuple((abs(value),) for value in values if value))
 
-    def _data(self, node: tree.Data) -> Given:
+    def _data(self, node: tree.Data) -> StatedTable:
         if node.path is None:
             header, *rows = [tuple(cell.text for cell in row) for row in node.rows]
         else:
@@ -160,9 +162,9 @@ class _Reader:
             header, rows = tuple(sheet.header), [tuple(row.cells) for row in sheet.rows]
             if len(rows) > limits.GIVENS_ROWS:
                 return _in_file(node.path.text)
-        return Given(_("Data: {name}").format(name=node.name.text), header, tuple(rows), always=True)
+        return StatedTable(_("Data: {name}").format(name=node.name.text), header, tuple(rows), always=True)
 
-    def _imported(self, name: str) -> Iterable[Given]:
+    def _imported(self, name: str) -> Iterable[StatedTable]:
         path = self._folder / name
         if format_of(path) is None:
             givens = givens_of(parse(read_source(path)), self._program, path.parent)
@@ -221,5 +223,5 @@ class _Reader:
         return " ".join(re.sub(r"(#|\s//).*\n", " ", text).split())  # a comment may give the answer away
 
 
-def _in_file(name: str) -> Given:
-    return Given(_("See the file {name}.").format(name=Path(name).name), always=True, file=name)
+def _in_file(name: str) -> StatedTable:
+    return StatedTable(_("See the file {name}.").format(name=Path(name).name), always=True, file=name)

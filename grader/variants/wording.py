@@ -13,7 +13,7 @@ from grader.assignment.questions import plain_constants
 from grader.assignment.texts import with_values
 from grader.keys import Key, Problem
 from grader.kinds import kind_of
-from grader.variants.givens import Given, givens_of, stated_in
+from grader.variants.givens import StatedTable, givens_of, stated_in
 from ppl.compile import Program
 from ppl.diagnostics import Diagnostic
 from ppl.i18n import _, language
@@ -33,14 +33,14 @@ class Prompt(NamedTuple):
 
 class Section(NamedTuple):
     problem: Problem
-    givens: list[Given]
+    givens: list[StatedTable]
     prompts: list[Prompt]
 
 
 class Wording(NamedTuple):
     title: str
     text: str
-    givens: list[Given]  # those that all problems share
+    givens: list[StatedTable]  # those that all problems share
     sections: list[Section]
     diagnostics: list[Diagnostic]  # for the lecturer
     runs: list[tuple[str, Section, list[Prompt]]]  # as `Paper.runs`
@@ -53,7 +53,7 @@ def wording_of(assignment: Assignment, draw: Draw, showing: Showing = "auto", ap
     starts = {statement.span.start for statement in shared}
     diagnostics: list[Diagnostic] = []
 
-    def shown(statements: Sequence[tree.Statement], problems: Sequence[Problem]) -> list[Given]:
+    def shown(statements: Sequence[tree.Statement], problems: Sequence[Problem]) -> list[StatedTable]:
         if showing == "never":
             return []
         with language(paper.language):
@@ -94,8 +94,8 @@ def _shared(top: Part, programs: Sequence[Program]) -> list[tree.Statement]:
 
 
 def _unstated(
-    givens: list[Given], opening: str, problems: Sequence[Problem], apart: bool, told: list[Diagnostic]
-) -> list[Given]:
+    givens: list[StatedTable], opening: str, problems: Sequence[Problem], apart: bool, told: list[Diagnostic]
+) -> list[StatedTable]:
     pairs = [(problem.text, key) for problem in problems for key in problem.keys]
     asked = next((key for _story, key in pairs if key.model), None)
     texts = [f"{story}\n{key.text}" for story, key in pairs if key.model or not asked]
@@ -135,7 +135,7 @@ def _formula(key: Key, task: Task, part: Part, constants: Values, story: str) ->
         nodes = tree.walk((task.ask, *observed))
         names = {name.text for n in nodes if isinstance(n, tree.Compare) for name in tree.names_in(n)}
         needed = tuple((abs(constants[name]),) for name in names if name in constants)
-        if stated_in(f"{story}\n{key.text}", [Given("", numbers=needed)]):
+        if stated_in(f"{story}\n{key.text}", [StatedTable("", numbers=needed)]):
             return ""
     formula = " ".join(key.query.text.split())
     if isinstance(key.query.question, Posterior) and not formula.lower().startswith("p("):

@@ -18,7 +18,7 @@ COMMANDS = ("run", "check", "init", "predict", "draw", "convert", "serve", "grad
 _OBJECTS_PER_COLLECTION = 100_000
 
 
-class Program(common.Command, click.Group):
+class Commands(common.Command, click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -60,7 +60,7 @@ class Program(common.Command, click.Group):
 
 @click.group(
     "ppl",
-    cls=Program,
+    cls=Commands,
     help=N_("Exact answers, worked solutions and grades for discrete probability models."),
     epilog=N_("To begin, type `ppl init` and then `ppl run radar.ppl`."),
     context_settings={"help_option_names": ["-h", "--help"]},

@@ -32,7 +32,7 @@ class Job(NamedTuple):
     files: tuple[Path, ...]
 
 
-class Outcome(NamedTuple):
+class Answered(NamedTuple):
     network: Network
     query: Query
     answer: Answer | None  # None if it failed
@@ -103,12 +103,12 @@ def overview(network: Network) -> str:
     return "marginals()" if any(network.tables) or network.potentials else "parameters()"
 
 
-def attempt(network: Network, query: Query, options: Options) -> Outcome:
+def attempt(network: Network, query: Query, options: Options) -> Answered:
     """Answer a query and check its `expect`. A failure is kept, so that the next query still runs."""
     try:
         with progress(f"{query.label}: {query.text[:40]}") as report:
             found = answer(network, query, options._replace(progress=report))
     except Error as error:
-        return Outcome(network, query, None, error.diagnostics)
+        return Answered(network, query, None, error.diagnostics)
     mismatch = check_expected(query, found)
-    return Outcome(network, query, found, (mismatch,) if mismatch else ())
+    return Answered(network, query, found, (mismatch,) if mismatch else ())

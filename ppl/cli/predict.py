@@ -20,7 +20,6 @@ from ppl.cli import common, inputs
 from ppl.diagnostics import Diagnostic, QueryError
 from ppl.files import write_file
 from ppl.formats import TableOrder
-from ppl.formats.sheets import Sheet, parse_sheet, read_sheet
 from ppl.i18n import N_, _, ngettext
 from ppl.inference import Options
 from ppl.model.events import Evidence
@@ -28,6 +27,7 @@ from ppl.model.features import Gaussian
 from ppl.model.names import listing, match_name
 from ppl.model.variable import Variable
 from ppl.numerals import format_number
+from ppl.sheets.sheet import Sheet, parse_sheet, read_sheet
 
 if TYPE_CHECKING:
     from ppl.api.predict import Floats

@@ -22,7 +22,7 @@ from ppl.render import FORMATS
 from ppl.render.results import DIGITS
 
 
-class Call(NamedTuple):
+class Invocation(NamedTuple):
     file: Path
     queries: tuple[str, ...]
     method: Method | None
@@ -77,7 +77,7 @@ class Call(NamedTuple):
 @click.option("--watch", is_flag=True, help=N_("Run again whenever the file, or one that it reads, changes."))
 @common.json_option("results")
 def command(watch: bool, **options: Any) -> None:
-    call = Call(**options)
+    call = Invocation(**options)
     if call.out and call.out.suffix.lower() not in FORMATS:
         from ppl.api.explanation import wrong_ending
 
@@ -91,7 +91,7 @@ def command(watch: bool, **options: Any) -> None:
     follow(call.file, lambda: _run(call)[1])
 
 
-def _run(call: Call) -> tuple[bool, Iterable[Path]]:
+def _run(call: Invocation) -> tuple[bool, Iterable[Path]]:
     """Whether it failed, and the files whose change would call for another run."""
     options = Options(method=call.method, max_memory=call.max_memory)
     transcript = Transcript(
@@ -111,7 +111,7 @@ def _run(call: Call) -> tuple[bool, Iterable[Path]]:
     return transcript.close(), job.files
 
 
-def _answer(job: Job, call: Call, options: Options, transcript: Transcript) -> None:
+def _answer(job: Job, call: Invocation, options: Options, transcript: Transcript) -> None:
     if job.assignment:
         from grader.variants import draw_of
         from ppl.cli.key import show_key

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ppl.cli import common
-from ppl.cli.job import Outcome
+from ppl.cli.job import Answered
 from ppl.diagnostics import Diagnostic, Error
 from ppl.files import write_file
 from ppl.i18n import _
@@ -49,7 +49,7 @@ class Transcript:
         elif result:
             self._results.append(result)
 
-    def show(self, outcome: Outcome, remark: str = "", fields: Mapping[str, Any] | None = None) -> None:
+    def show(self, outcome: Answered, remark: str = "", fields: Mapping[str, Any] | None = None) -> None:
         """An answer, then its problems. `remark` follows it in text, and `fields` join it in JSON."""
         network, query, answer, problems = outcome
         if answer:
@@ -65,7 +65,7 @@ class Transcript:
                 self.say(f"{text}\n  {remark}" if remark else text)
         self.tell(problems)
 
-    def _work_out(self, outcome: Outcome) -> Document | None:
+    def _work_out(self, outcome: Answered) -> Document | None:
         from ppl.explain import explain
 
         assert outcome.answer

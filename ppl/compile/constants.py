@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from ppl import limits
-from ppl.compile.report import AlreadyReported, Report, Waiting, circle, error, first_at, settle
+from ppl.compile.report import AlreadyReported, Findings, Waiting, circle, error, first_at, settle
 from ppl.diagnostics import Diagnostic, Error, ModelError
 from ppl.i18n import _
 from ppl.model.arithmetic import number_too_large, operate
@@ -61,7 +61,7 @@ class Constants:
             raise AlreadyReported
         return value
 
-    def define(self, lets: Iterable[tree.Let], report: Report) -> None:
+    def define(self, lets: Iterable[tree.Let], report: Findings) -> None:
         """Work out the lets, which may come in any order."""
 
         def declare(let: tree.Let) -> None:
@@ -204,5 +204,5 @@ def let_values(
     """`constants` and each let that can be worked out from them. Errors are left for compiling."""
     scope = Constants(constants or {})
     with suppress(ModelError):
-        scope.define((statement for statement in statements if isinstance(statement, tree.Let)), Report())
+        scope.define((statement for statement in statements if isinstance(statement, tree.Let)), Findings())
     return scope.known()

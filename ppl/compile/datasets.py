@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ppl.compile.expansion import locate, version
-from ppl.compile.report import Report, error
+from ppl.compile.report import Findings, error
 from ppl.compile.scope import Scope
 from ppl.diagnostics import Diagnostic, ModelError, Span
-from ppl.formats.sheets import Sheet, read_number, read_sheet
 from ppl.i18n import _
 from ppl.model.names import listing, match_name, suggestion
 from ppl.model.notation import spell_name
+from ppl.sheets.sheet import Sheet, read_number, read_sheet
 from ppl.syntax import tree
 
 MISSING = ("", "?")
@@ -40,7 +40,7 @@ class Dataset(NamedTuple):
         return ModelError(problem._replace(message=lead + problem.message, span=span, file=None))
 
 
-def dataset(statement: tree.Data, scope: Scope, files: dict[Path, None], report: Report) -> Dataset:
+def dataset(statement: tree.Data, scope: Scope, files: dict[Path, None], report: Findings) -> Dataset:
     if statement.path is None:
         return _inline(statement)
     path, span = locate(statement.path, scope), statement.path.span

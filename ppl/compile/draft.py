@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from ppl import limits
-from ppl.compile.report import Report, circle, error, first_at, past_limit
+from ppl.compile.report import Findings, circle, error, first_at, past_limit
 from ppl.compile.scope import Scope, Vocabulary, stem_of, too_many_variables
 from ppl.diagnostics import Diagnostic, Error, Span
 from ppl.i18n import _
@@ -22,7 +22,7 @@ from ppl.syntax import tree
 
 
 class Draft:
-    def __init__(self, vocabulary: Vocabulary, report: Report) -> None:
+    def __init__(self, vocabulary: Vocabulary, report: Findings) -> None:
         self.vocabulary, self.report = vocabulary, report
         self.variables = vocabulary.variables
         self.declared: list[Span] = []  # where each variable is

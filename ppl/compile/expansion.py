@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 
 from ppl import limits
 from ppl.compile.constants import Constants, integers, length
-from ppl.compile.report import AlreadyReported, Budget, Report, error, past_limit
+from ppl.compile.report import AlreadyReported, Budget, Findings, error, past_limit
 from ppl.compile.scope import Scope, unlabelled
 from ppl.diagnostics import Diagnostic, ModelError, QueryError, Span
 from ppl.files import read_source
@@ -48,7 +48,7 @@ def is_assignment(statements: Iterable[tree.Statement]) -> bool:
 
 
 class Expansion:
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Findings) -> None:
         self.report = report
         self.steps: list[Step] = []
         self.files: dict[Path, None] = {}
@@ -75,7 +75,7 @@ class Expansion:
                     scope.vocabulary.incomplete = True
             elif type(statement) in _OF_ASSIGNMENTS:
                 self._refuse(statement, scope)
-            elif not (self._importing and isinstance(statement, tree.Query | tree.Observe)):
+            elif not (self._importing and isinstance(statement, tree.QueryLine | tree.Observe)):
                 self.steps.append((statement, scope))
 
     def _refuse(self, statement: tree.Statement, scope: Scope) -> None:
@@ -84,9 +84,9 @@ class Expansion:
             message = _("{word} belongs in an assignment, and can't stand here").format(word=word)
             self.report.add(Diagnostic("assignment-statement", message, statement.span))
         self._refused = True
-        if isinstance(statement, tree.Param):
+        if isinstance(statement, tree.ParamLine):
             scope.constants.doubtful.add(statement.name.text)
-        scope.vocabulary.incomplete |= isinstance(statement, tree.Problem)
+        scope.vocabulary.incomplete |= isinstance(statement, tree.ProblemBlock)
 
     def _repeat(self, loop: tree.For, scope: Scope) -> None:
         values: Sequence[Fraction | int]

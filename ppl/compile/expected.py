@@ -9,7 +9,7 @@ from typing import Any
 
 from ppl.compile.distributions import by_state, minding_commas
 from ppl.compile.evidence import assignments
-from ppl.compile.questions import Asking, is_numeric
+from ppl.compile.questions import QueryContext, is_numeric
 from ppl.compile.report import error
 from ppl.compile.scope import Scope, is_word, unlabelled
 from ppl.diagnostics import Diagnostic, ModelError
@@ -23,7 +23,7 @@ from ppl.syntax import tree
 _FLOAT_NOISE = Fraction(1, 10**11)  # relative
 
 
-def expected(node: tree.Expression, asked: q.Question, asking: Asking) -> Expected:
+def expected(node: tree.Expression, asked: q.Question, asking: QueryContext) -> Expected:
     scope = asking.scope
     value: Any
     if is_numeric(asked):

@@ -32,7 +32,7 @@ _NAIVE_BAYES_ONLY = ("ignore", "gaussian", "words", "variance")
 _IDENTIFIER_ROWS = 5  # in fewer rows, a column may well never repeat a value
 
 
-class Plan(NamedTuple):
+class Recipe(NamedTuple):
     """One statement, with its columns found."""
 
     statement: tree.Learn
@@ -51,7 +51,7 @@ class Learning:
         self.draft, self.files = draft, files
         self.datasets: dict[str, Dataset | None] = {}
         self.places: dict[str, Span] = {}
-        self.plans: list[tuple[Plan, Scope]] = []
+        self.plans: list[tuple[Recipe, Scope]] = []
         self.undeclared: set[int] = set()  # variables whose states come from the data
 
     def declare(self, data: Sequence[Step], learners: Sequence[Step]) -> None:
@@ -146,7 +146,7 @@ class Learning:
         population = bool(variance and is_word(variance.values[0], "population"))
         self.plans.append(
             (
-                Plan(statement, data, families, features, smoothing, "smooth_prior" in options, population),
+                Recipe(statement, data, families, features, smoothing, "smooth_prior" in options, population),
                 scope,
             )
         )
@@ -194,7 +194,7 @@ class Learning:
         else:
             scope.variables[index] = scope.variables[index]._replace(states=tuple(states.values()))
 
-    def _count(self, plan: Plan, scope: Scope) -> None:
+    def _count(self, plan: Recipe, scope: Scope) -> None:
         draft, span = self.draft, plan.statement.span
         index = {column: scope.vocabulary.find(column, span) for family in plan.families for column in family}
         coded = {column: _coded(plan.data, column, scope.variables[index[column]], scope) for column in index}
@@ -260,7 +260,9 @@ def _table(
     draft.counts[over[-1]] = Counts(tuple(counts), smoothing)
 
 
-def _gaussian(column: str, parent: int, seen: Counter[tuple[int, str]], plan: Plan, scope: Scope) -> Gaussian:
+def _gaussian(
+    column: str, parent: int, seen: Counter[tuple[int, str]], plan: Recipe, scope: Scope
+) -> Gaussian:
     values = Ratios.of(_measurement(plan.data, column, cell) for _state, cell in seen)
     moments = [[0, 0, 0] for _state in scope.variables[parent].states]
     for ((state, _cell), times), value in zip(seen.items(), values.numerators, strict=True):
@@ -290,7 +292,7 @@ def _measurement(data: Dataset, column: str, cell: str) -> Fraction:
     return value
 
 
-def _words(column: str, parent: int, seen: Counter[tuple[int, str]], plan: Plan, scope: Scope) -> Words:
+def _words(column: str, parent: int, seen: Counter[tuple[int, str]], plan: Recipe, scope: Scope) -> Words:
     by_class: list[Counter[str]] = [Counter() for _state in scope.variables[parent].states]
     for (state, text), times in seen.items():
         by_class[state].update(split_words(text) * times)

@@ -37,19 +37,21 @@ def build(steps: Sequence[Step], scope: Scope, draft: Draft, files: dict[Path, N
         learning.declare(of(tree.Data), of(tree.Learn))
     if not draft.variables and not draft.vocabulary.doubtful:
         declarations.declare_graph(of(tree.Edges), draft)
-    if tree.Slide in kinds:
+    if tree.ProbabilityStatement in kinds:
         from ppl.compile import slides
 
         declared = len(draft.variables)
-        _run(of(tree.Slide), {tree.Slide: slides.declare_children}, draft, _doubt)
+        _run(
+            of(tree.ProbabilityStatement), {tree.ProbabilityStatement: slides.declare_children}, draft, _doubt
+        )
         slides.report_complements(range(declared, len(draft.variables)), draft)
     declarations.define(draft)
     _run(of(tree.Edges), {tree.Edges: declarations.connect}, draft, _excuse)
     _run(of(*_FILL), _FILL, draft, _excuse)
     if learning:
         learning.count()
-    if tree.Slide in kinds:
-        _slides(of(tree.Slide), scope, draft)
+    if tree.ProbabilityStatement in kinds:
+        _slides(of(tree.ProbabilityStatement), scope, draft)
     for child, (_rows, missing) in draft.unfinished.items():
         if stem_of(draft.variables[child].name) not in draft.excused:
             draft.report.add(*missing.diagnostics)
@@ -113,13 +115,15 @@ def _excuse(statement: Any, draft: Draft) -> None:
 
     if isinstance(statement, tree.Decision) or getattr(statement, "kind", None) == "utility":
         return
-    named = {tree.Table: "children", tree.Grid: "variables", tree.Edges: "arrows"}.get(type(statement))
+    named = {tree.TableStatement: "children", tree.WeightTable: "variables", tree.Edges: "arrows"}.get(
+        type(statement)
+    )
     subjects = getattr(statement, named) if named else statement.head.groups
     declared = draft.vocabulary.families
     for stem in {stem_of(name.text) for name in tree.names_in(subjects)}:
         meant = [stem] if stem in declared else get_close_matches(stem, list(declared)[:NAMES_SEARCHED])
         draft.excused.update(meant or [stem])
-        if not meant and not isinstance(statement, tree.Slide):
+        if not meant and not isinstance(statement, tree.ProbabilityStatement):
             draft.vocabulary.doubtful.add(stem)  # it was never declared, which need be said only once
 
 
@@ -130,14 +134,14 @@ def _slides(steps: Sequence[Step], scope: Scope, draft: Draft) -> None:
     lines: dict[int, list[slides.Line | None]] = {}
     totals: dict[int, list[slides.Line]] = {}
 
-    def read(statement: tree.Slide, own: Scope, _draft: Draft) -> None:
+    def read(statement: tree.ProbabilityStatement, own: Scope, _draft: Draft) -> None:
         slides.read_line(statement, own, lines)
 
     def make(child: int) -> None:
         if found := slides.build(child, [line for line in lines[child] if line], scope, draft):
             totals[child] = found
 
-    _run(steps, {tree.Slide: read}, draft, _excuse)
+    _run(steps, {tree.ProbabilityStatement: read}, draft, _excuse)
     for child, own in lines.items():
         name, states = draft.variables[child]
         if not all(own) or not draft.excused.isdisjoint(
@@ -160,8 +164,8 @@ _DECLARE: dict[type, Handler] = {
     Imported: declarations.merge,
 }
 _FILL: dict[type, Handler] = {
-    tree.Table: tables.table,
+    tree.TableStatement: tables.table,
     tree.PlainTable: _plainly(plain_table, lambda: _FILL, _excuse),
-    tree.Grid: tables.grid,
+    tree.WeightTable: tables.grid,
     tree.Decision: declarations.see,
 }

@@ -16,8 +16,8 @@ from ppl.compile.evidence import evidence
 from ppl.compile.expansion import Expansion, Step
 from ppl.compile.passes import build
 from ppl.compile.queries import needs_numbers, query
-from ppl.compile.questions import Asking, question
-from ppl.compile.report import Budget, Report, error, first_at
+from ppl.compile.questions import QueryContext, question
+from ppl.compile.report import Budget, Findings, error, first_at
 from ppl.compile.scope import Scope, Vocabulary
 from ppl.diagnostics import Diagnostic, LimitError, ModelError, QueryError, Source, Span
 from ppl.i18n import _
@@ -78,7 +78,7 @@ class Program:
         return self.query_of(node, label)
 
     def query_of(
-        self, node: tree.Query, label: str, constants: Mapping[str, Fraction] | None = None
+        self, node: tree.QueryLine, label: str, constants: Mapping[str, Fraction] | None = None
     ) -> Query:
         return self._ask(node.span, constants, lambda asking: query(node, label, asking))
 
@@ -86,7 +86,9 @@ class Program:
         """`constants` are added to the file's, and hide any of the same name."""
         return self._ask(node.span, constants, lambda asking: question(node, asking))
 
-    def _ask(self, span: Span, constants: Mapping[str, Fraction] | None, read: Callable[[Asking], T]) -> T:
+    def _ask(
+        self, span: Span, constants: Mapping[str, Fraction] | None, read: Callable[[QueryContext], T]
+    ) -> T:
         above = [
             (place, seen)
             for place, seen in self._observations
@@ -94,7 +96,7 @@ class Program:
         ]
         scope = Scope(self._vocabulary, Constants({**self.constants, **(constants or {})}), Budget())
         try:
-            return read(Asking(scope, self.network, _joined(above)))
+            return read(QueryContext(scope, self.network, _joined(above)))
         except ModelError as problem:
             raise QueryError(*problem.at(span).diagnostics) from None
 
@@ -132,7 +134,7 @@ def _compile(
     constants: Mapping[str, Fraction],
     syntax_errors: Sequence[Diagnostic],
 ) -> Program:
-    report = Report()
+    report = Findings()
     report.add(*syntax_errors)
     scope = Scope(Vocabulary(), Constants(constants), Budget(), folder)
     draft, expansion = Draft(scope.vocabulary, report), Expansion(report)
@@ -163,11 +165,11 @@ def _queries(
     def observe(statement: tree.Observe, scope: Scope) -> None:
         observations.append((statement.span, evidence(statement.evidence, scope, network)))
 
-    def ask(statement: tree.Query, scope: Scope) -> None:
+    def ask(statement: tree.QueryLine, scope: Scope) -> None:
         nonlocal observed, joined
         observed, joined = observed.plus(_joined(observations[joined:])), len(observations)
         scope.budget.spend(statement.span, 2 * len(observed.events) + 2 * len(observed.likelihoods))
-        found = query(statement, f"q{asked}", Asking(scope, network, observed, sound))
+        found = query(statement, f"q{asked}", QueryContext(scope, network, observed, sound))
         span = (statement.label or statement).span
         if found.label in queries:
             message = _("two queries have the label {label}").format(label=found.label)
@@ -180,10 +182,10 @@ def _queries(
 
     failed: set[int] = set()
     for statement, scope in steps:
-        if isinstance(statement, tree.Query | tree.Observe) and id(statement) not in failed:
-            asked += isinstance(statement, tree.Query)
+        if isinstance(statement, tree.QueryLine | tree.Observe) and id(statement) not in failed:
+            asked += isinstance(statement, tree.QueryLine)
             if not draft.report.attempt(
-                statement.span, ask if isinstance(statement, tree.Query) else observe, statement, scope
+                statement.span, ask if isinstance(statement, tree.QueryLine) else observe, statement, scope
             ):
                 failed.add(id(statement))
     return tuple(found for found, _span in queries.values()), observations

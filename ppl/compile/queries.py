@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 
 from ppl.compile.constants import full_name
 from ppl.compile.expected import expected
-from ppl.compile.questions import Asking, question
+from ppl.compile.questions import QueryContext, question
 from ppl.compile.report import error
 from ppl.compile.scope import Scope, is_word
 from ppl.i18n import _
@@ -21,7 +21,7 @@ from ppl.syntax import tree
 _METHODS: tuple[q.Method, ...] = ("enumeration", "elimination")
 
 
-def query(node: tree.Query, label: str, asking: Asking) -> Query:
+def query(node: tree.QueryLine, label: str, asking: QueryContext) -> Query:
     """`label` is for a query that has none of its own."""
     scope, asked, options = asking.scope, question(node.question, asking), once_each(node.options)
     method = None

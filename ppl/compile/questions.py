@@ -22,7 +22,7 @@ from ppl.syntax import tree
 Nodes = Sequence[tree.Expression]
 
 
-class Asking(NamedTuple):
+class QueryContext(NamedTuple):
     """Where a question is put."""
 
     scope: Scope
@@ -38,7 +38,7 @@ class Asking(NamedTuple):
         return conjunction([event(node, self.scope) for node in nodes])
 
 
-def question(node: tree.Expression, asking: Asking) -> q.Question:
+def question(node: tree.Expression, asking: QueryContext) -> q.Question:
     call = (
         node
         if isinstance(node, tree.Call) and not node.function
@@ -96,7 +96,7 @@ def _is_calculation(node: tree.Expression, scope: Scope) -> bool:
     return isinstance(node, tree.Call | tree.Number | tree.Operation)
 
 
-def _operand(node: tree.Expression, asking: Asking) -> q.Question | Fraction:
+def _operand(node: tree.Expression, asking: QueryContext) -> q.Question | Fraction:
     if isinstance(node, tree.Name) and bare_variables(node, asking.scope):
         message = _("{name} is a variable, not a number").format(name=node.span.text)
         advice = _("ask for P(…) of an event, or for a mean with E(…)")
@@ -130,7 +130,7 @@ def is_numeric(asked: q.Question) -> bool:
     )
 
 
-def _call(call: tree.Call, asking: Asking) -> q.Question:
+def _call(call: tree.Call, asking: QueryContext) -> q.Question:
     name = "p" if call.function in ("pr", "prob") else call.function
     if name not in _FORMS:
         names = [example.partition("(")[0] for _read, example in _FORMS.values()]
@@ -167,7 +167,7 @@ def _sides(call: tree.Call) -> tuple[Nodes, Nodes]:
     return (first,), (second,)
 
 
-def _probability(call: tree.Call, asking: Asking) -> q.Question:
+def _probability(call: tree.Call, asking: QueryContext) -> q.Question:
     items = _items(call)
     variables = bare_variables(items[0], asking.scope) if len(items) == 1 else None
     if variables and len(variables) == 1 and asking.scope.variables[variables[0]].true_state is None:
@@ -175,8 +175,8 @@ def _probability(call: tree.Call, asking: Asking) -> q.Question:
     return q.Probability(asking.event(items), asking.evidence(call))
 
 
-def _of_all(make: Callable[[Evidence], q.Question]) -> Callable[[tree.Call, Asking], q.Question]:
-    def read(call: tree.Call, asking: Asking) -> q.Question:
+def _of_all(make: Callable[[Evidence], q.Question]) -> Callable[[tree.Call, QueryContext], q.Question]:
+    def read(call: tree.Call, asking: QueryContext) -> q.Question:
         _items(call, 0)
         if call.function == "meu":
             _need_decisions(call, asking)
@@ -185,7 +185,7 @@ def _of_all(make: Callable[[Evidence], q.Question]) -> Callable[[tree.Call, Aski
     return read
 
 
-def _update(call: tree.Call, asking: Asking) -> q.Question:
+def _update(call: tree.Call, asking: QueryContext) -> q.Question:
     if not call.given:
         raise _misused(call)
     variables = asking.scope.listed(_items(call))
@@ -194,14 +194,14 @@ def _update(call: tree.Call, asking: Asking) -> q.Question:
     return q.Update(variables, pieces, asking.observed)
 
 
-def _independent(call: tree.Call, asking: Asking) -> q.Question:
+def _independent(call: tree.Call, asking: QueryContext) -> q.Question:
     left, right = (all_bare(side, asking.scope) or asking.event(side) for side in _sides(call))
     bare = [node for node in _given(call) if bare_variables(node, asking.scope)]
     rest = [node for node in _given(call) if node not in bare]
     return q.Independent(left, right, asking.scope.listed(bare), asking.evidence(call, rest))
 
 
-def _observed_variables(call: tree.Call, asking: Asking) -> tuple[int, ...]:
+def _observed_variables(call: tree.Call, asking: QueryContext) -> tuple[int, ...]:
     """For questions about the graph, where it matters only which variables are seen."""
     bare = [node for node in _given(call) if bare_variables(node, asking.scope)]
     found = asking.evidence(call, [node for node in _given(call) if node not in bare])
@@ -215,7 +215,7 @@ def _observed_variables(call: tree.Call, asking: Asking) -> tuple[int, ...]:
     return tuple(dict.fromkeys([*asking.scope.listed(bare), *fixed]))
 
 
-def _separated(call: tree.Call, asking: Asking) -> q.Question:
+def _separated(call: tree.Call, asking: QueryContext) -> q.Question:
     left, right = map(asking.scope.listed, _sides(call))
     if shared := set(left) & set(right):
         message = _("{name} is on both sides").format(name=asking.scope.variables[min(shared)].name)
@@ -223,7 +223,7 @@ def _separated(call: tree.Call, asking: Asking) -> q.Question:
     return q.Separated(left, right, _observed_variables(call, asking))
 
 
-def _scope(call: tree.Call, asking: Asking) -> q.Question:
+def _scope(call: tree.Call, asking: QueryContext) -> q.Question:
     order, observed = asking.scope.listed(_items(call)), _observed_variables(call, asking)
     if shared := set(order) & set(observed):
         message = _("{name} is observed, so it is not eliminated").format(
@@ -233,19 +233,19 @@ def _scope(call: tree.Call, asking: Asking) -> q.Question:
     return q.EliminationScope(order, observed)
 
 
-def _blanket(call: tree.Call, asking: Asking) -> q.Question:
+def _blanket(call: tree.Call, asking: QueryContext) -> q.Question:
     if call.given:
         raise _misused(call)
     return q.Blanket(asking.scope.variable(*_items(call, 1)))
 
 
-def _parameters(call: tree.Call, asking: Asking) -> q.Question:
+def _parameters(call: tree.Call, asking: QueryContext) -> q.Question:
     if call.given or (call.groups and not is_word(_items(call, 1)[0], "joint")):
         raise _misused(call)
     return q.Parameters(bool(call.groups))
 
 
-def _need_decisions(call: tree.Call, asking: Asking) -> None:
+def _need_decisions(call: tree.Call, asking: QueryContext) -> None:
     if not asking.network.utilities:
         if not asking.sound:
             raise AlreadyReported
@@ -257,7 +257,7 @@ def _need_decisions(call: tree.Call, asking: Asking) -> None:
         )
 
 
-def _decision(call: tree.Call, asking: Asking) -> q.Question:
+def _decision(call: tree.Call, asking: QueryContext) -> q.Question:
     (item,) = _items(call, 1)
     scope, action = asking.scope, None
     if call.function == "best" or bare_variables(item, scope):
@@ -285,13 +285,13 @@ def _decision(call: tree.Call, asking: Asking) -> q.Question:
     return q.ExpectedUtility(decision, action, asking.evidence(call))
 
 
-def _information(call: tree.Call, asking: Asking) -> q.Question:
+def _information(call: tree.Call, asking: QueryContext) -> q.Question:
     variables = asking.scope.listed(_items(call))
     _need_decisions(call, asking)
     return q.InformationValue(variables, asking.evidence(call))
 
 
-_FORMS: dict[str, tuple[Callable[[tree.Call, Asking], q.Question], str]] = {
+_FORMS: dict[str, tuple[Callable[[tree.Call, QueryContext], q.Question], str]] = {
     "p": (_probability, "P(Musuh | Alarm=T)"),
     "e": (lambda c, a: q.Expectation(term(_items(c, 1)[0], a.scope), a.evidence(c)), "E(D1 + D2 | D1=6)"),
     "marginals": (_of_all(q.Marginals), "marginals(given Alarm=T)"),

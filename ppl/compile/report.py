@@ -43,7 +43,7 @@ def circle(names: list[str]) -> str:
     return " -> ".join([*names[:8], *["…"] * (len(names) > 8), names[0]])
 
 
-class Report:
+class Findings:
     def __init__(self) -> None:
         self._found: dict[object, Diagnostic] = {}
         self.error_count = 0

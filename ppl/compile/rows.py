@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from ppl.compile.report import AlreadyReported, Report, error
+from ppl.compile.report import AlreadyReported, Findings, error
 from ppl.compile.scope import Scope, is_word
 from ppl.diagnostics import ModelError, Span
 from ppl.i18n import _, ngettext
@@ -22,7 +22,7 @@ KnownKeys = dict[tuple[int, str], tuple[int, Sequence[int]]]
 
 
 def read_rows(
-    body: tree.Rows, over: Sequence[int], read: Callable[[tree.Expression], T], scope: Scope, report: Report
+    body: tree.Rows, over: Sequence[int], read: Callable[[tree.Expression], T], scope: Scope, report: Findings
 ) -> list[T | None]:
     """A value for each combination, the last variable changing fastest; None where no row gives one."""
     covering: list[int | None] = [None] * math.prod(len(scope.variables[v].states) for v in over)

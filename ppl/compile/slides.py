@@ -39,7 +39,7 @@ class Line(NamedTuple):
     span: Span
 
 
-def declare_children(statement: tree.Slide, scope: Scope, draft: Draft) -> None:
+def declare_children(statement: tree.ProbabilityStatement, scope: Scope, draft: Draft) -> None:
     for item in statement.head.groups[0] if statement.head.groups else ():
         for node in item.operands if isinstance(item, tree.Logic) else [item]:
             _declare(node, scope, draft)
@@ -117,7 +117,9 @@ def _name_and_state(node: tree.Expression) -> tuple[tree.Expression, str | None]
     return node.left, None if is_word(node.right, *TRUTH_WORDS) else label_of(node.right) or "…"
 
 
-def read_line(statement: tree.Slide, scope: Scope, lines: dict[int, list[Line | None]]) -> None:
+def read_line(
+    statement: tree.ProbabilityStatement, scope: Scope, lines: dict[int, list[Line | None]]
+) -> None:
     head, value = statement.head, statement.value
     items = [item for group in head.groups for item in group]
     bare = bare_variables(items[0], scope) if len(items) == 1 else None

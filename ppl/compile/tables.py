@@ -32,7 +32,7 @@ from ppl.model.network import Joint, NoisyOr, Utility
 from ppl.syntax import tree
 
 
-def table(statement: tree.Table, scope: Scope, draft: Draft) -> None:
+def table(statement: tree.TableStatement, scope: Scope, draft: Draft) -> None:
     children = scope.listed(statement.children)
     for child in children:
         draft.claim(child, statement.children[0].span)
@@ -62,12 +62,12 @@ def table(statement: tree.Table, scope: Scope, draft: Draft) -> None:
         draft.tables[child] = Factor(over, draft.memo[key])
 
 
-def _head(statement: tree.Table | tree.Grid) -> Span:
-    last = statement.parents[-1] if isinstance(statement, tree.Table) else statement.variables[-1]
+def _head(statement: tree.TableStatement | tree.WeightTable) -> Span:
+    last = statement.parents[-1] if isinstance(statement, tree.TableStatement) else statement.variables[-1]
     return statement.span._replace(end=last.span.end)
 
 
-def _memo_key(statement: tree.Table, over: Sequence[int], scope: Scope, draft: Draft) -> object:
+def _memo_key(statement: tree.TableStatement, over: Sequence[int], scope: Scope, draft: Draft) -> object:
     """All that the cells of a table in a loop depend on. Mostly it is the same on every turn."""
     if scope.constants.outer is None:
         return None
@@ -92,7 +92,7 @@ def _memo_key(statement: tree.Table, over: Sequence[int], scope: Scope, draft: D
 
 
 def _rows(
-    statement: tree.Table, child: int, parents: Sequence[int], scope: Scope, draft: Draft
+    statement: tree.TableStatement, child: int, parents: Sequence[int], scope: Scope, draft: Draft
 ) -> list[Row | None]:
     variable, body = scope.variables[child], statement.body
     if parents and isinstance(body, tree.Rows):
@@ -152,7 +152,7 @@ def _gate(gate: tree.Gate, child: int, parents: Sequence[int], scope: Scope) -> 
     return NoisyOr((probability(gate.strengths, scope),) * len(parents), leak)
 
 
-def grid(statement: tree.Grid, scope: Scope, draft: Draft) -> None:
+def grid(statement: tree.WeightTable, scope: Scope, draft: Draft) -> None:
     over = scope.listed(statement.variables)
     if statement.name:
         name = full_name(statement.name, scope.constants)

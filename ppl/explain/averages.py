@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from ppl import limits
 from ppl.explain.board import Board, Steps
-from ppl.explain.document import Table, equation, say
+from ppl.explain.document import Tabular, equation, say
 from ppl.explain.formula import (
-    Number,
+    Numeral,
     Over,
     Sign,
     Symbol,
@@ -58,8 +58,8 @@ def expectation(board: Board, question: Expectation, answer: Answer) -> Steps:
         yield equation(name, formula, *result(answer.value))
         return
     pairs = sorted(chances.items())
-    yield Table((x, chance), tuple((Number(value), Number(p)) for value, p in pairs))
-    numbers = plus(times([Number(value), Number(p)]) for value, p in pairs)
+    yield Tabular((x, chance), tuple((Numeral(value), Numeral(p)) for value, p in pairs))
+    numbers = plus(times([Numeral(value), Numeral(p)]) for value, p in pairs)
     yield equation(name, formula, numbers, *result(answer.value))
 
 
@@ -82,7 +82,7 @@ def _linear(board: Board, question: Expectation, term: Arithmetic, value: Fracti
     yield equation(
         applied("E", [board.term(term)], given.pieces),
         arithmetic(outer, lambda own: applied("E", [board.term(own.term)], given.pieces), len(parts)),
-        arithmetic(outer, lambda own: Number(answers[own.term].value), len(parts)),
+        arithmetic(outer, lambda own: Numeral(answers[own.term].value), len(parts)),
         *result(value),
     )
 

@@ -8,13 +8,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ppl import limits
-from ppl.explain.board import Board, Given, States, Steps, event_of
-from ppl.explain.document import Cell, Table, equation, heading, say
+from ppl.explain.board import Board, EvidenceSymbols, States, Steps, event_of
+from ppl.explain.document import Cell, Tabular, equation, heading, say
 from ppl.explain.formula import (
     ALPHA,
     ONE,
     Formula,
-    Number,
+    Numeral,
     Ratio,
     beside,
     count,
@@ -23,7 +23,7 @@ from ppl.explain.formula import (
     result,
     times,
 )
-from ppl.explain.run import Piece, Run, features_of
+from ppl.explain.run import Run, ShownFactor, features_of
 from ppl.explain.tables import entry, sources, stated
 from ppl.i18n import _
 from ppl.model.questions import Score
@@ -43,7 +43,7 @@ class Hypothesis(NamedTuple):
         return self.prior * self.likelihood
 
 
-def split(run: Run) -> tuple[Piece, list[Piece]] | None:
+def split(run: Run) -> tuple[ShownFactor, list[ShownFactor]] | None:
     """The prior and the likelihoods, if the run has one target and every other factor is evidence for it."""
     targets = run.working.targets
     if len(targets) != 1 or run.hidden or not 1 < len(run.pieces) <= limits.SOLUTION_ITEMS:
@@ -56,7 +56,13 @@ def split(run: Run) -> tuple[Piece, list[Piece]] | None:
     return (prior, others) if fits and short and prior.child == targets[0] else None
 
 
-def bayes(run: Run, prior: Piece, others: Sequence[Piece], given: Given, wanted: Sequence[States]) -> Steps:
+def bayes(
+    run: Run,
+    prior: ShownFactor,
+    others: Sequence[ShownFactor],
+    given: EvidenceSymbols,
+    wanted: Sequence[States],
+) -> Steps:
     board, (target,) = run.board, run.working.targets
     hypotheses = [
         Hypothesis(
@@ -92,7 +98,7 @@ def fits_in_brief(run: Run) -> bool:
     )
 
 
-def in_brief(run: Run, given: Given, wanted: Sequence[States]) -> Steps:
+def in_brief(run: Run, given: EvidenceSymbols, wanted: Sequence[States]) -> Steps:
     board, (target,) = run.board, run.working.targets
     name, hypotheses = board.name(target), []
     for states in board.assignments([target]):
@@ -108,7 +114,7 @@ def in_brief(run: Run, given: Given, wanted: Sequence[States]) -> Steps:
     yield from hypothesis_table(board, hypotheses, priors, given.joint(), wanted)
 
 
-def _rule(given: Given, hypothesis: Formula) -> Steps:
+def _rule(given: EvidenceSymbols, hypothesis: Formula) -> Steps:
     numerator = beside([given.likelihood(hypothesis), given.prior(hypothesis)])
     yield say(_("By Bayes' rule:"))
     yield equation(given.posterior(hypothesis), Ratio(numerator, given.joint()))
@@ -120,7 +126,9 @@ def _focus(board: Board, wanted: Sequence[States]) -> States:
     return wanted[0] if len(wanted) == 1 else {variable: board.variables[variable].true_state or 0}
 
 
-def _likelihoods(run: Run, others: Sequence[Piece], given: Given, hypotheses: Sequence[Hypothesis]) -> Steps:
+def _likelihoods(
+    run: Run, others: Sequence[ShownFactor], given: EvidenceSymbols, hypotheses: Sequence[Hypothesis]
+) -> Steps:
     board, (target,) = run.board, run.working.targets
     if len(others) > 1:
         if all(piece.given.family == (target, piece.child) or piece.soft for piece in others):
@@ -131,11 +139,11 @@ def _likelihoods(run: Run, others: Sequence[Piece], given: Given, hypotheses: Se
     yield equation(given.likelihood(board.name(target)), beside(run.symbol(piece, {}) for piece in others))
     for states, _prior, likelihood in hypotheses:
         numbers = times(run.number(piece, states) for piece in others)
-        yield equation(given.likelihood(board.assigned(states)), numbers, Number(likelihood))
+        yield equation(given.likelihood(board.assigned(states)), numbers, Numeral(likelihood))
 
 
 def _two_hypotheses(
-    board: Board, hypotheses: Sequence[Hypothesis], given: Given, wanted: Sequence[States]
+    board: Board, hypotheses: Sequence[Hypothesis], given: EvidenceSymbols, wanted: Sequence[States]
 ) -> Steps:
     ordered = sorted(hypotheses, key=lambda hypothesis: hypothesis.states != _focus(board, wanted))
     names = [board.assigned(hypothesis.states) for hypothesis in ordered]
@@ -144,14 +152,14 @@ def _two_hypotheses(
     yield equation(
         given.joint(),
         plus(beside([given.likelihood(name), given.prior(name)]) for name in names),
-        plus(times([Number(h.likelihood), Number(h.prior)]) for h in ordered),
-        plus(Number(h.product) for h in ordered),
-        Number(total),
+        plus(times([Numeral(h.likelihood), Numeral(h.prior)]) for h in ordered),
+        plus(Numeral(h.product) for h in ordered),
+        Numeral(total),
     )
     yield say(_("Then divide:"))
     for name, h in zip(names, ordered, strict=True):
         if h.states in wanted:
-            share = Ratio(Number(h.product), Number(total))
+            share = Ratio(Numeral(h.product), Numeral(total))
             yield equation(given.posterior(name), share, *result(h.product / total))
 
 
@@ -168,9 +176,9 @@ def hypothesis_table(
         (
             *board.labels(variables, h.states),
             prior,
-            Number(h.likelihood),
-            Number(h.product),
-            Number(h.product / total, "result"),
+            Numeral(h.likelihood),
+            Numeral(h.product),
+            Numeral(h.product / total, "result"),
         )
         for h, prior in zip(hypotheses, priors, strict=True)
     )
@@ -181,13 +189,13 @@ def hypothesis_table(
         _("Product"),
         _("Posterior"),
     )
-    foot: tuple[Cell, ...] = (_("Total"), *[""] * (len(variables) + 1), Number(total), ONE)
-    yield Table(head, rows, foot, _marked(hypotheses, wanted))
-    products = plus(Number(hypothesis.product) for hypothesis in hypotheses)
-    yield equation(total_symbol, products, Number(total))
+    foot: tuple[Cell, ...] = (_("Total"), *[""] * (len(variables) + 1), Numeral(total), ONE)
+    yield Tabular(head, rows, foot, _marked(hypotheses, wanted))
+    products = plus(Numeral(hypothesis.product) for hypothesis in hypotheses)
+    yield equation(total_symbol, products, Numeral(total))
     if not board.aside:
         yield say(_("Each posterior is its product times the normalising constant {alpha}:"), alpha=ALPHA)
-        yield equation(ALPHA, Ratio(ONE, total_symbol), Ratio(ONE, Number(total)), decimal(1 / total))
+        yield equation(ALPHA, Ratio(ONE, total_symbol), Ratio(ONE, Numeral(total)), decimal(1 / total))
 
 
 def _marked(hypotheses: Sequence[Hypothesis], wanted: Sequence[States]) -> frozenset[int]:
@@ -196,7 +204,7 @@ def _marked(hypotheses: Sequence[Hypothesis], wanted: Sequence[States]) -> froze
 
 
 def _frequencies(
-    board: Board, hypotheses: Sequence[Hypothesis], given: Given, wanted: Sequence[States]
+    board: Board, hypotheses: Sequence[Hypothesis], given: EvidenceSymbols, wanted: Sequence[States]
 ) -> Steps:
     shares = [share for h in hypotheses for share in (h.prior, h.product) if share]
     whole = [
@@ -213,7 +221,7 @@ def _frequencies(
     else:
         yield say(_("Of {crowd} cases, expect roughly:"), crowd=count(crowd))
     everyone, matching = (sum(column, Fraction(0)) for column in zip(*cases, strict=True))
-    yield Table(
+    yield Tabular(
         (board.name(variable), _("Cases"), say(_("Of these, with {evidence}"), evidence=seen)),
         tuple(
             (*board.labels([variable], h.states), *map(count, c))

@@ -9,11 +9,11 @@ from itertools import product
 from typing import NamedTuple
 
 from ppl import inference, limits
-from ppl.explain.document import Block, Table, say
+from ppl.explain.document import Block, Tabular, say
 from ppl.explain.formula import (
     Formula,
-    Name,
-    Number,
+    Identifier,
+    Numeral,
     Sign,
     Symbol,
     applied,
@@ -40,7 +40,7 @@ _MOST_COLUMNS = 5
 _LONGEST_EVIDENCE = 24  # characters; several pieces longer than this are called e
 
 
-class Given(NamedTuple):
+class EvidenceSymbols(NamedTuple):
     """Evidence in symbols. What was `fixed` by do() or a decision always stays right of the bar."""
 
     seen: tuple[Formula, ...]
@@ -104,20 +104,20 @@ class Board(NamedTuple):
             values = [part[state] for part in values for state in self.variables[variable].states]
         return list(zip(self.assignments(variables), values, strict=True))
 
-    def name(self, variable: int) -> Name:
-        return Name(self.variables[variable].name)
+    def name(self, variable: int) -> Identifier:
+        return Identifier(self.variables[variable].name)
 
     def names(self, variables: Iterable[int]) -> Formula:
         return shortened(map(self.name, variables))
 
-    def state(self, variable: int, state: int) -> Name:
-        return Name(self.variables[variable].states[state])
+    def state(self, variable: int, state: int) -> Identifier:
+        return Identifier(self.variables[variable].states[state])
 
     def labels(self, variables: Iterable[int], states: States) -> list[Formula]:
         """The first cells of a table's row."""
         return [self.state(variable, states[variable]) for variable in variables]
 
-    def grid(self, scope: Sequence[int], title: Formula, cell: Callable[[States], Formula]) -> Table:
+    def grid(self, scope: Sequence[int], title: Formula, cell: Callable[[States], Formula]) -> Tabular:
         """A table over `scope`, with a column for each state of the last variable if they are few."""
         split = -1 if len(scope) > 1 and self.cells(scope[-1:]) <= _MOST_COLUMNS else len(scope)
         down, across = scope[:split], list(self.assignments(scope[split:]))
@@ -126,7 +126,7 @@ class Board(NamedTuple):
             (*self.labels(down, states), *(cell({**states, **column}) for column in across))
             for states in self.assignments(down)
         )
-        return Table(head, tuple(rows))
+        return Tabular(head, tuple(rows))
 
     def has(self, variable: int, state: int) -> Formula:
         return row(self.name(variable), Sign("="), self.state(variable, state))
@@ -168,13 +168,15 @@ class Board(NamedTuple):
 
     def soft(self, soft: Likelihood) -> Formula:
         if not soft.feature:
-            weights = enclosed("⟨⟩", [shortened(map(Number, soft.weights))])
+            weights = enclosed("⟨⟩", [shortened(map(Numeral, soft.weights))])
             return applied("likelihood", [self.name(soft.variable), weights])
         name, value = soft.feature
         text = value if len(value) <= 60 else value[:59] + "…"
-        return row(Name(name), Sign("="), Name(f"“{text}”") if soft.exact else Number(Fraction(value)))
+        return row(
+            Identifier(name), Sign("="), Identifier(f"“{text}”") if soft.exact else Numeral(Fraction(value))
+        )
 
-    def given(self, evidence: Evidence, *, spelled_out: bool = False) -> Given:
+    def given(self, evidence: Evidence, *, spelled_out: bool = False) -> EvidenceSymbols:
         seen: list[Formula] = []
         fixed = [applied("do", [self.has(*setting)]) for setting in evidence.interventions]
         for event in dict.fromkeys(conjuncts(And(evidence.events))):
@@ -188,7 +190,7 @@ class Board(NamedTuple):
             seen = [e]
         density = not all(soft.exact for soft in evidence.likelihoods)
         letter = "w" if self.network.potentials else "p" if density else "P"
-        return Given(_at_most_one(seen), _at_most_one(fixed), legend, letter)
+        return EvidenceSymbols(_at_most_one(seen), _at_most_one(fixed), legend, letter)
 
     def _is_long(self, evidence: Evidence, pieces: int) -> bool:
         if pieces > 2 or evidence.likelihoods:

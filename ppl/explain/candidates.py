@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ppl import limits
 from ppl.explain.board import Board, Steps
-from ppl.explain.document import Table, equation, heading, say
-from ppl.explain.formula import Number, Over, Symbol, count
+from ppl.explain.document import Tabular, equation, heading, say
+from ppl.explain.formula import Numeral, Over, Symbol, count
 from ppl.explain.probability import derive, posterior, shows_numbers, total_weight
 from ppl.explain.run import start
 from ppl.i18n import _
@@ -57,7 +57,7 @@ def most_probable(board: Board, question: MostProbable, answer: Answer) -> Steps
         yield from total_weight(board, whole, given.joint(board.assigned(best)))
     elif answer.probability is not None:
         symbol = given._replace(letter="P").joint(board.assigned(best))
-        yield equation(symbol, Number(answer.probability, "result"))
+        yield equation(symbol, Numeral(answer.probability, "result"))
 
 
 def _compare(board: Board, question: Posterior) -> Steps:
@@ -68,8 +68,8 @@ def _compare(board: Board, question: Posterior) -> Steps:
     if len(ranked) > _RANKED:
         yield say(_("The {shown} most probable of {all} entries:"), shown=_RANKED, all=count(len(ranked)))
         ranked = ranked[:_RANKED]
-    yield Table(
+    yield Tabular(
         (*map(board.name, targets), board.given(question.evidence).posterior(board.names(targets))),
-        tuple((*board.labels(targets, states), Number(p, "result")) for states, p in ranked),
+        tuple((*board.labels(targets, states), Numeral(p, "result")) for states, p in ranked),
         marked=frozenset(place for place, (_states, p) in enumerate(ranked) if p == ranked[0][1]),
     )

@@ -7,9 +7,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ppl import limits
-from ppl.explain.board import Board, Given, States, Steps, plain_states
-from ppl.explain.document import Cell, Table, equation, say
-from ppl.explain.formula import Formula, Number, Ratio, Symbol, beside, count, plus, result, times
+from ppl.explain.board import Board, EvidenceSymbols, States, Steps, plain_states
+from ppl.explain.document import Cell, Tabular, equation, say
+from ppl.explain.formula import Formula, Numeral, Ratio, Symbol, beside, count, plus, result, times
 from ppl.explain.tables import entry, family_of, stated
 from ppl.i18n import _
 from ppl.model.events import And, Event, Evidence, conjuncts, holds, variables_of
@@ -92,7 +92,7 @@ def add_cells(board: Board, cells: Cells, events: Sequence[Event]) -> Steps:
     counts = bool(cells.joint and cells.joint.counts)
     background = board.given(cells.background, spelled_out=True).pieces
     seen = board.given(Evidence(cells.condition.events), spelled_out=True).seen
-    given = Given(seen, background, (), "N" if counts else "P")
+    given = EvidenceSymbols(seen, background, (), "N" if counts else "P")
     possible = [(states, p) for states, p in cells.entries if holds(cells.condition, board.variables, states)]
     added = [[(s, p) for s, p in possible if holds(event, board.variables, s)] for event in events]
     if counts:
@@ -115,8 +115,8 @@ def add_cells(board: Board, cells: Cells, events: Sequence[Event]) -> Steps:
         yield equation(given.posterior(name), Ratio(given.joint(name), whole), share, *result(part / total))
 
 
-def _number(value: Fraction, counts: bool) -> Number:
-    return count(value) if counts else Number(value)
+def _number(value: Fraction, counts: bool) -> Numeral:
+    return count(value) if counts else Numeral(value)
 
 
 def _sum(entries: Sequence[Entry], counts: bool) -> Formula:
@@ -127,7 +127,11 @@ def _sum(entries: Sequence[Entry], counts: bool) -> Formula:
 
 
 def _table(
-    board: Board, cells: Cells, given: Given, possible: Sequence[Entry], added: Sequence[Entry] | None
+    board: Board,
+    cells: Cells,
+    given: EvidenceSymbols,
+    possible: Sequence[Entry],
+    added: Sequence[Entry] | None,
 ) -> Steps:
     counts, variables = given.letter == "N", cells.variables
     chance = [variable for variable in variables if not _is_defined(board, variable)]
@@ -146,7 +150,7 @@ def _table(
         cell: Cell = _number(value, counts)
         if chain:
             cell = equation(
-                times(entry(board, v, states, stated(board, v, states)) for v in chance), Number(value)
+                times(entry(board, v, states, stated(board, v, states)) for v in chance), Numeral(value)
             )
         marks = ("✓" if (states, value) in members else "" for _head, members in ticks)
         rows.append((*board.labels(variables, states), cell, *marks))
@@ -155,4 +159,4 @@ def _table(
         _("Count") if counts else symbol,
         *(name for name, _members in ticks),
     )
-    yield Table(head, tuple(rows))
+    yield Tabular(head, tuple(rows))

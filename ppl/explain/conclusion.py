@@ -8,12 +8,12 @@ from ppl import limits
 from ppl.explain.board import Board, Steps
 from ppl.explain.candidates import best_states
 from ppl.explain.decisions import utility_symbol
-from ppl.explain.document import Conclusion, Table, Text, equation, say
+from ppl.explain.document import Conclusion, Tabular, Text, equation, say
 from ppl.explain.formula import (
     Formula,
+    Identifier,
     Listing,
-    Name,
-    Number,
+    Numeral,
     Symbol,
     applied,
     arithmetic,
@@ -68,7 +68,9 @@ def conclusion(board: Board, question: q.Question, answer: Answer) -> Steps:
         case q.MostProbable() | q.BestAction():
             yield from _assignment(board, answer)
         case q.ExpectedUtility(decision, None, evidence):
-            values = [([Name(action)], Number(value, "result")) for action, value in answer.value.items()]
+            values = [
+                ([Identifier(action)], Numeral(value, "result")) for action, value in answer.value.items()
+            ]
             name = utility_symbol(board, evidence, board.name(decision))
             yield Conclusion(equation(name, labelled(values[: limits.SOLUTION_ROWS])))
         case q.Independent(left, right):
@@ -77,7 +79,7 @@ def conclusion(board: Board, question: q.Question, answer: Answer) -> Steps:
         case q.Separated():
             yield Conclusion(_separated(board, question, answer.value))
         case q.Blanket() | q.EliminationScope():
-            names = [Name(name) for name in answer.value]
+            names = [Identifier(name) for name in answer.value]
             listed = names if len(names) <= limits.SOLUTION_ROWS else [shortened(names)]
             yield Conclusion(Text((enclosed("{}", listed),)))
         case q.Parameters():
@@ -91,15 +93,15 @@ def _distribution(board: Board, variables: Sequence[int], evidence: Evidence, an
     name = board.given(evidence, spelled_out=True).posterior(board.names(variables))
     entries = board.entries(variables, answer)
     if len(entries) <= limits.SOLUTION_ITEMS:
-        shares = labelled((board.labels(variables, states), Number(p, "result")) for states, p in entries)
+        shares = labelled((board.labels(variables, states), Numeral(p, "result")) for states, p in entries)
         yield Conclusion(equation(name, shares))
         return
     if len(entries) > limits.SOLUTION_ROWS:
         shown = limits.SOLUTION_ITEMS
         yield say(_("The {shown} most probable of {all} entries:"), shown=shown, all=count(len(entries)))
         entries = sorted(entries, key=lambda pair: -pair[1])[:shown]
-    rows = tuple((*board.labels(variables, states), Number(p, "result")) for states, p in entries)
-    yield Table((*map(board.name, variables), name), rows)
+    rows = tuple((*board.labels(variables, states), Numeral(p, "result")) for states, p in entries)
+    yield Tabular((*map(board.name, variables), name), rows)
     yield Conclusion(say(_("See the table above.")))
 
 
@@ -109,13 +111,15 @@ def _marginals(answer: Answer) -> Steps:
         states = list(shares)
         if len(states) > limits.SOLUTION_ITEMS:
             states = sorted(states, key=lambda state: -shares[state])[:3]
-        entries = labelled(([Name(state)], Number(shares[state], "result")) for state in states)
+        entries = labelled(([Identifier(state)], Numeral(shares[state], "result")) for state in states)
         whole = len(states) == len(shares)
-        rows.append((Name(name), entries if whole else say(_("most probable: {states}"), states=entries)))
+        rows.append(
+            (Identifier(name), entries if whole else say(_("most probable: {states}"), states=entries))
+        )
     if len(rows) < len(answer.value):
         yield say(_("The first {shown} of {all} variables:"), shown=len(rows), all=count(len(answer.value)))
     if rows:
-        yield Table((_("Variable"), _("Distribution")), tuple(rows))
+        yield Tabular((_("Variable"), _("Distribution")), tuple(rows))
     yield Conclusion(say(_("See the table above.") if rows else _("Every variable is observed.")))
 
 

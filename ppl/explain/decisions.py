@@ -7,11 +7,11 @@ from fractions import Fraction
 
 from ppl import limits
 from ppl.explain.board import Board, States, Steps
-from ppl.explain.document import Block, Equation, Table, equation, heading, say
+from ppl.explain.document import Block, Equation, Tabular, equation, heading, say
 from ppl.explain.formula import (
     Formula,
-    Name,
-    Number,
+    Identifier,
+    Numeral,
     Over,
     Symbol,
     applied,
@@ -56,9 +56,9 @@ def expected_utility(board: Board, question: ExpectedUtility | BestAction, _answ
     if isinstance(question, BestAction) and len(actions) <= limits.SOLUTION_ROWS:
         values = _values(board, decision, evidence)
         yield say(_("Choose the action whose expected utility is largest."))
-        yield Table(
+        yield Tabular(
             (board.name(decision), utility_symbol(board, evidence, board.name(decision))),
-            tuple((board.state(decision, a), Number(value, "result")) for a, value in enumerate(values)),
+            tuple((board.state(decision, a), Numeral(value, "result")) for a, value in enumerate(values)),
             marked=frozenset(a for a, value in enumerate(values) if value == max(values)),
         )
 
@@ -72,7 +72,7 @@ def max_utility(board: Board, question: MaxUtility, _answer: Answer) -> Steps:
 def information_value(board: Board, question: InformationValue, answer: Answer) -> Steps:
     evidence, names = question.evidence, board.names(question.variables)
     blind = utility_symbol(board, evidence)
-    seeing = row(Name(_("after seeing") + "\xa0"), names)
+    seeing = row(Identifier(_("after seeing") + "\xa0"), names)
     informed = applied("MEU", [seeing], board.given(evidence, spelled_out=True).pieces)
     yield from _setting(board, evidence)
     yield heading(_("Deciding without seeing {variables}"), variables=names)
@@ -123,8 +123,10 @@ def _foreseeable(board: Board, evidence: Evidence) -> tuple[int, ...]:
 
 def _utility_table(board: Board, utility: Utility) -> Steps:
     scope, values = utility.table.scope, utility.table.cells.fractions()
-    yield say(_("The utility {name}:"), name=Name(utility.name))
-    yield board.grid(scope, Name(utility.name), lambda states: Number(values[board.place(scope, states)]))
+    yield say(_("The utility {name}:"), name=Identifier(utility.name))
+    yield board.grid(
+        scope, Identifier(utility.name), lambda states: Numeral(values[board.place(scope, states)])
+    )
 
 
 def _chance(board: Board, utility: Utility, observed: States) -> tuple[int, ...]:
@@ -195,17 +197,17 @@ def _averaged(board: Board, seen: tuple[int, ...], evidence: Evidence, name: For
             each = _values(board, decision, informed)
             choice = board.has(decision, each.index(max(each)))
             yield from _actions(board, decision, range(len(each)), informed, sums // len(cases))
-        rows.append((*board.labels(seen, states), Number(p), choice, decimal(values[-1])))
+        rows.append((*board.labels(seen, states), Numeral(p), choice, decimal(values[-1])))
     names = board.names(seen)
     if revises:
         yield heading(_("Average over {variables}"), variables=names)
     best = applied("MEU", [*given.pieces, names])
-    yield Table((*map(board.name, seen), given.posterior(names), _("Best action"), best), tuple(rows))
+    yield Tabular((*map(board.name, seen), given.posterior(names), _("Best action"), best), tuple(rows))
     products = [(p, value) for (_states, p), value in zip(cases, values, strict=True)]
     yield equation(
         name,
         Over("Σ", names, beside([given.posterior(names), best])),
-        plus(times([Number(p), decimal(value)]) for p, value in products),
+        plus(times([Numeral(p), decimal(value)]) for p, value in products),
         *result(sum((p * value for p, value in products), Fraction(0))),
     )
 
@@ -225,21 +227,21 @@ def _outcomes(board: Board, evidence: Evidence, name: Formula, value: Fraction) 
     for utility in utilities:
         scope, cells = utility.table.scope, utility.table.cells.fractions()
         chance = _chance(board, utility, observed)
-        symbol = applied(Name(utility.name), [shortened(board.mention(scope, observed))])
+        symbol = applied(Identifier(utility.name), [shortened(board.mention(scope, observed))])
         if not chance:
             symbols.append(symbol)
-            numbers.append(Number(cells[board.place(scope, observed)]))
+            numbers.append(Numeral(cells[board.place(scope, observed)]))
             terms.append(numbers[-1])
             continue
         entries = board.entries(chance, board.solve(Posterior(chance, evidence)))
         weight = board.given(_bearing_on(board, chance, evidence), spelled_out=True).posterior(
             board.names(chance)
         )
-        yield equation(weight, labelled((board.labels(chance, states), Number(p)) for states, p in entries))
+        yield equation(weight, labelled((board.labels(chance, states), Numeral(p)) for states, p in entries))
         symbols.append(Over("Σ", board.names(chance), beside([weight, symbol])))
         for states, p in entries:
             worth = cells[board.place(scope, {**observed, **states})]
-            numbers.append(times([Number(p), Number(worth)]))
+            numbers.append(times([Numeral(p), Numeral(worth)]))
             terms.append(decimal(p * worth))
     yield equation(name, plus(symbols), plus(numbers), plus(terms), *result(value))
 

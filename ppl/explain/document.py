@@ -34,7 +34,7 @@ Cell = str | Formula | Text | Equation
 
 
 @dataclass(frozen=True)
-class Table:
+class Tabular:
     head: tuple[Cell, ...]
     rows: tuple[tuple[Cell, ...], ...]
     foot: tuple[Cell, ...] = ()
@@ -59,7 +59,7 @@ class Picture:
     evidence: Evidence
 
 
-Block = Heading | Text | Equation | Table | Bullets | Conclusion | Picture
+Block = Heading | Text | Equation | Tabular | Bullets | Conclusion | Picture
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Document:
 
 def length(blocks: Iterable[Block]) -> int:
     """Roughly in lines."""
-    return sum(len(block.rows) + 1 if isinstance(block, Table) else 1 for block in blocks)
+    return sum(len(block.rows) + 1 if isinstance(block, Tabular) else 1 for block in blocks)
 
 
 def say(sentence: str, **fields: str | int | Formula) -> Text:

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from ppl import limits
 from ppl.explain.board import States, Steps
-from ppl.explain.document import Table, equation, heading, say
+from ppl.explain.document import Tabular, equation, heading, say
 from ppl.explain.enumeration import Symbolise
 from ppl.explain.formula import (
     Formula,
     Indexed,
-    Number,
+    Numeral,
     Over,
     applied,
     beside,
@@ -23,7 +23,7 @@ from ppl.explain.formula import (
     shortened,
     times,
 )
-from ppl.explain.run import Piece, Run, largest_factor
+from ppl.explain.run import Run, ShownFactor, largest_factor
 from ppl.i18n import _
 from ppl.inference import working
 from ppl.inference.working import Elimination
@@ -72,7 +72,7 @@ class _Factors:
         return times(
             run.number(self.pieces[n], states)
             if n in self.pieces
-            else Number(run.cell(self.table(n), states))
+            else Numeral(run.cell(self.table(n), states))
             for n in self.joined(step)
         )
 
@@ -111,7 +111,7 @@ def eliminations(run: Run, symbol: Symbolise) -> Steps:
     yield largest_factor(run)
 
 
-def _first_factor(run: Run, piece: Piece, name: Formula) -> Steps:
+def _first_factor(run: Run, piece: ShownFactor, name: Formula) -> Steps:
     board, scope, symbol = run.board, piece.given.table.scope, run.symbol(piece, {})
     if not scope:
         yield equation(name, symbol, run.number(piece, {}))
@@ -143,8 +143,8 @@ def _step(factors: _Factors, number: int, meaning: Formula | None) -> Steps:
         best = max(cases, key=lambda case: run.cell(step.product, case))
         sides = (
             combine(factors.product(step, case) for case in cases),
-            combine(Number(run.cell(step.product, case)) for case in cases),
-            Number(run.cell(step.result, states)),
+            combine(Numeral(run.cell(step.product, case)) for case in cases),
+            Numeral(run.cell(step.result, states)),
         )
         choice = [shortened(board.mention(step.variables, best))] if step.maximise else []
         if not scope:
@@ -154,7 +154,7 @@ def _step(factors: _Factors, number: int, meaning: Formula | None) -> Steps:
             return
         rows.append((*board.labels(scope, states), equation(*sides), *choice))
     yield equation(name, symbols)
-    yield Table((*map(board.name, scope), name, *([_("Best")] if step.maximise else [])), tuple(rows))
+    yield Tabular((*map(board.name, scope), name, *([_("Best")] if step.maximise else [])), tuple(rows))
 
 
 def _plan(factors: _Factors, steps: Sequence[int]) -> Steps:
@@ -171,5 +171,5 @@ def _plan(factors: _Factors, steps: Sequence[int]) -> Steps:
         rows.append(
             (equation(factors.name(number), factors.over(step, names)), count(len(step.product.cells)))
         )
-    yield Table((_("Step"), _("Entries")), tuple(rows))
+    yield Tabular((_("Step"), _("Entries")), tuple(rows))
     yield largest_factor(run)

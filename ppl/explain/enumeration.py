@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 
 from ppl import limits
 from ppl.explain.board import States, Steps
-from ppl.explain.document import Cell, Table, equation, say
-from ppl.explain.formula import Formula, Number, Over, beside, plus, times
+from ppl.explain.document import Cell, Tabular, equation, say
+from ppl.explain.formula import Formula, Numeral, Over, beside, plus, times
 from ppl.explain.run import Run
 from ppl.i18n import _
 
@@ -34,18 +34,18 @@ def products(run: Run, wanted: Sequence[States], symbol: Symbolise) -> Steps:
     if len(pieces) > limits.SOLUTION_ITEMS:
         head = (_("Factor"), *(board.assigned(states) if states else _("Value") for states in wanted))
         rows = tuple((run.symbol(p, {}), *(run.number(p, states) for states in wanted)) for p in pieces)
-        yield Table(head, rows, (_("Product"), *(Number(run.weight(states)) for states in wanted)))
+        yield Tabular(head, rows, (_("Product"), *(Numeral(run.weight(states)) for states in wanted)))
     elif len(wanted) == 1:
         (states,) = wanted
         symbols = beside(run.symbol(piece, states) for piece in pieces)
-        yield equation(symbol(states), symbols, _product(run, states), Number(run.weight(states)))
+        yield equation(symbol(states), symbols, _product(run, states), Numeral(run.weight(states)))
     else:
         yield equation(symbol({}), beside(run.symbol(piece, {}) for piece in pieces))
         rows = tuple(
-            (*board.labels(targets, states), equation(_product(run, states), Number(run.weight(states))))
+            (*board.labels(targets, states), equation(_product(run, states), Numeral(run.weight(states))))
             for states in wanted
         )
-        yield Table((*map(board.name, targets), symbol({})), rows)
+        yield Tabular((*map(board.name, targets), symbol({})), rows)
 
 
 def _product(run: Run, states: States) -> Formula:
@@ -77,8 +77,8 @@ def sums(run: Run, wanted: Sequence[States], symbol: Symbolise) -> Steps:
     for states in wanted:
         cases = [{**states, **rest} for rest in board.assignments(hidden)]
         cases = [case for case in cases if not sparse or run.cell(joined, case)]
-        terms = [Number(run.cell(joined, case)) for case in cases]
-        total = Number(run.weight(states))
+        terms = [Numeral(run.cell(joined, case)) for case in cases]
+        total = Numeral(run.weight(states))
         if size <= _NUMBERS_IN_A_LINE:
             opening = [formula] if len(wanted) == 1 else []
             yield equation(
@@ -90,7 +90,7 @@ def sums(run: Run, wanted: Sequence[States], symbol: Symbolise) -> Steps:
                 _("Product") if not states else say(_("Product for {states}"), states=board.assigned(states))
             )
             rows = zip(cases, terms, strict=True)
-            yield Table(
+            yield Tabular(
                 (*map(board.name, hidden), head),
                 tuple((*board.labels(hidden, c), equation(_product(run, c), term)) for c, term in rows),
             )

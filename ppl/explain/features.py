@@ -8,14 +8,14 @@ from fractions import Fraction
 
 from ppl import limits
 from ppl.explain.board import Board, Steps
-from ppl.explain.document import Cell, Table, equation, say
+from ppl.explain.document import Cell, Tabular, equation, say
 from ppl.explain.formula import (
     PI,
     Formula,
     Function,
-    Name,
+    Identifier,
     Negative,
-    Number,
+    Numeral,
     Power,
     Ratio,
     Symbol,
@@ -54,7 +54,7 @@ def feature_symbol(board: Board, soft: Likelihood, condition: Formula) -> Formul
     """A density gets a small p."""
     assert soft.feature
     return (
-        applied("P", [Name(soft.feature[0])], [condition])
+        applied("P", [Identifier(soft.feature[0])], [condition])
         if soft.exact
         else applied("p", [board.soft(soft)], [condition])
     )
@@ -69,11 +69,11 @@ def _densities(
         variance=_VARIANCE,
     )
     rows = tuple(
-        (Name(f.name), board.has(f.parent, state), decimal(f.means[state]), decimal(f.variances[state]))
+        (Identifier(f.name), board.has(f.parent, state), decimal(f.means[state]), decimal(f.variances[state]))
         for f, _value, _soft in observed
         for state in classes
     )
-    yield Table((_("Measurement"), _("Class"), _MEAN, _VARIANCE), rows)
+    yield Tabular((_("Measurement"), _("Class"), _MEAN, _VARIANCE), rows)
     x = Symbol("x")
     exponent = Ratio(Power(minus(x, _MEAN), _TWO), beside([_TWO, _VARIANCE]))
     yield equation(applied("p", [x]), _normal(exponent, beside([_TWO, PI, _VARIANCE])))
@@ -84,7 +84,7 @@ def _densities(
             yield equation(
                 feature_symbol(board, soft, board.has(feature.parent, state)),
                 _normal(exponent, times([_TWO, PI, variance])),
-                Number(soft.weights[state]),
+                Numeral(soft.weights[state]),
             )
 
 
@@ -104,10 +104,10 @@ def _words(board: Board, feature: Words, text: str, soft: Likelihood, classes: S
             "A word's probability is its count in the class plus k, over all words of the class plus k times "
             "the size of the vocabulary. Here k = {k} and the vocabulary has {size} words."
         ),
-        k=Number(feature.smoothing),
+        k=Numeral(feature.smoothing),
         size=count(vocabulary),
     )
-    if unknown := [Name(word) for word in words if word not in feature.counts]:
+    if unknown := [Identifier(word) for word in words if word not in feature.counts]:
         yield say(_("Words that the data never has are skipped: {words}."), words=shortened(unknown))
     chance = {
         (word, c): smoothed(feature.counts[word][c], feature.totals[c], feature.smoothing, vocabulary)
@@ -117,12 +117,12 @@ def _words(board: Board, feature: Words, text: str, soft: Likelihood, classes: S
     if known:
         head = (_("Word"), _("Times"), *(board.has(feature.parent, c) for c in classes))
         rows: list[tuple[Cell, ...]] = [
-            (Name(w), count(words[w]), *(equation(*chance[w, c]) for c in classes)) for w in known
+            (Identifier(w), count(words[w]), *(equation(*chance[w, c]) for c in classes)) for w in known
         ]
-        yield Table(head, tuple(rows))
+        yield Tabular(head, tuple(rows))
     for c in classes:
         powers = (
             chance[w, c][-1] if words[w] == 1 else Power(chance[w, c][-1], count(words[w])) for w in known
         )
         symbol = feature_symbol(board, soft, board.has(feature.parent, c))
-        yield equation(symbol, times(powers), Number(soft.weights[c]))
+        yield equation(symbol, times(powers), Numeral(soft.weights[c]))

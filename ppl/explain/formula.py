@@ -12,7 +12,7 @@ from ppl.model.arithmetic import Arithmetic, Leaf
 
 
 @dataclass(frozen=True)
-class Number:
+class Numeral:
     """A `step` prints exactly where that is short, if need be as a fraction; a `decimal` never as one.
     A `result` prints as in `ppl run`, and a `count` in full."""
 
@@ -21,7 +21,7 @@ class Number:
 
 
 @dataclass(frozen=True)
-class Name:
+class Identifier:
     """Users' text: a variable, a state, a word."""
 
     text: str
@@ -43,7 +43,7 @@ class Sign:
 
 
 @dataclass(frozen=True)
-class Row:
+class Phrase:
     items: tuple[Formula, ...]
 
 
@@ -55,7 +55,7 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Operation:
+class Operations:
     """Two or more operands, from the left. The operator " " multiplies symbols that stand side by side."""
 
     operator: Literal["+", "−", "×", " "]
@@ -101,13 +101,13 @@ class Over:
 
 
 Formula = (
-    Number
-    | Name
+    Numeral
+    | Identifier
     | Symbol
     | Sign
-    | Row
+    | Phrase
     | Listing
-    | Operation
+    | Operations
     | Negative
     | Ratio
     | Power
@@ -122,24 +122,24 @@ DOTS = Sign("…")
 _SIGNS: dict[str, Literal["+", "−", "×"]] = {"+": "+", "-": "−", "*": "×"}
 
 
-def decimal(value: Fraction) -> Number:
-    return Number(value, "decimal")
+def decimal(value: Fraction) -> Numeral:
+    return Numeral(value, "decimal")
 
 
-def count(value: int | Fraction) -> Number:
-    return Number(Fraction(value), "count")
+def count(value: int | Fraction) -> Numeral:
+    return Numeral(Fraction(value), "count")
 
 
 ZERO, ONE = count(0), count(1)
 
 
-def row(*items: Formula) -> Row:
-    return Row(items)
+def row(*items: Formula) -> Phrase:
+    return Phrase(items)
 
 
 def _operation(operator: Literal["+", "×", " "], operands: Iterable[Formula], empty: Formula) -> Formula:
     items = tuple(operands)
-    return Operation(operator, items) if len(items) > 1 else items[0] if items else empty
+    return Operations(operator, items) if len(items) > 1 else items[0] if items else empty
 
 
 def plus(terms: Iterable[Formula]) -> Formula:
@@ -147,7 +147,7 @@ def plus(terms: Iterable[Formula]) -> Formula:
 
 
 def minus(left: Formula, right: Formula) -> Formula:
-    return Operation("−", (left, right))
+    return Operations("−", (left, right))
 
 
 def times(factors: Iterable[Formula]) -> Formula:
@@ -176,7 +176,7 @@ def applied(head: Formula | str, arguments: Iterable[Formula], given: Iterable[F
 
 def result(value: Fraction) -> tuple[Formula, Formula]:
     """The last sides of an equation: the exact value if it is short, then as `ppl run` prints it."""
-    return Number(value), Number(value, "result")
+    return Numeral(value), Numeral(value, "result")
 
 
 def shortened(items: Iterable[Formula]) -> Formula:
@@ -186,7 +186,7 @@ def shortened(items: Iterable[Formula]) -> Formula:
 
 
 def joined(sign: str, items: Sequence[Formula]) -> Formula:
-    return Row(tuple(part for item in _cut(items) for part in (Sign(sign, spaced=True), item))[1:])
+    return Phrase(tuple(part for item in _cut(items) for part in (Sign(sign, spaced=True), item))[1:])
 
 
 def _cut(items: Sequence[Formula]) -> Sequence[Formula]:
@@ -196,7 +196,7 @@ def _cut(items: Sequence[Formula]) -> Sequence[Formula]:
 def arithmetic(item: Fraction | Leaf | Arithmetic, leaf: Callable[[Leaf], Formula], longest: int) -> Formula:
     """A chain of more than `longest` operations ends in dots."""
     if isinstance(item, Fraction):
-        return Number(item)
+        return Numeral(item)
     if not isinstance(item, Arithmetic):
         return leaf(item)
     left = arithmetic(item.first, leaf, longest)
@@ -206,8 +206,8 @@ def arithmetic(item: Fraction | Leaf | Arithmetic, leaf: Callable[[Leaf], Formul
             left = (Ratio if operator == "/" else Power)(left, right)
         else:
             sign = _SIGNS[operator]
-            before = left.operands if isinstance(left, Operation) and left.operator == sign else (left,)
-            left = Operation(sign, (*before, right))
+            before = left.operands if isinstance(left, Operations) and left.operator == sign else (left,)
+            left = Operations(sign, (*before, right))
     return left
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from ppl import limits
 from ppl.explain.board import Board, Steps, event_of
-from ppl.explain.document import Cell, Table, equation, say
-from ppl.explain.formula import Formula, Number, Sign, applied, beside, count, decimal, minus, row, times
+from ppl.explain.document import Cell, Tabular, equation, say
+from ppl.explain.formula import Formula, Numeral, Sign, applied, beside, count, decimal, minus, row, times
 from ppl.i18n import _
 from ppl.model.answers import Answer
 from ppl.model.events import And, Event, Evidence
@@ -61,10 +61,12 @@ def independence(board: Board, question: Independent, answer: Answer) -> Steps:
     rows: list[tuple[Cell, ...]] = []
     for case in shown:
         label = board.event(And((case.left, case.right, event_of(case.condition))))
-        product = equation(times([Number(case.first), Number(case.second)]), Number(case.first * case.second))
-        rows.append((label, Number(case.both), product))
+        product = equation(
+            times([Numeral(case.first), Numeral(case.second)]), Numeral(case.first * case.second)
+        )
+        rows.append((label, Numeral(case.both), product))
     if rows:
-        yield Table((_("Case"), joint, beside(parts)), tuple(rows))
+        yield Tabular((_("Case"), joint, beside(parts)), tuple(rows))
     if _separated(board, question):
         yield say(_("The graph alone shows it too: no path between them is active."))
 
@@ -99,12 +101,12 @@ def _counterexample(board: Board, case: Case) -> Steps:
     joint, parts = given.posterior(left, right), beside([given.posterior(left), given.posterior(right)])
     product = case.first * case.second
     yield say(_("One case where it fails is enough:"))
-    yield equation(joint, Number(case.both))
-    yield equation(parts, times([Number(case.first), Number(case.second)]), Number(product))
+    yield equation(joint, Numeral(case.both))
+    yield equation(parts, times([Numeral(case.first), Numeral(case.second)]), Numeral(product))
     if abs(case.both - product) * 100 < product:  # the two may print alike
-        yield equation(minus(joint, parts), Number(case.both - product))
+        yield equation(minus(joint, parts), Numeral(case.both - product))
     else:
         # Two simple fractions compare at a glance; a fraction and a decimal don't.
-        write = Number if max(case.both.denominator, product.denominator) <= 100 else decimal
+        write = Numeral if max(case.both.denominator, product.denominator) <= 100 else decimal
         inequality = row(write(case.both), Sign("≠", True), write(product))
         yield say(_("These differ: {inequality}."), inequality=inequality)

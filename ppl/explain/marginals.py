@@ -9,7 +9,7 @@ from fractions import Fraction
 from ppl import limits
 from ppl.explain.board import Board, States, Steps
 from ppl.explain.document import Bullets, equation, heading, length, say
-from ppl.explain.formula import Number, Over, beside, plus, result, times
+from ppl.explain.formula import Numeral, Over, beside, plus, result, times
 from ppl.explain.probability import posterior
 from ppl.explain.run import outline, start
 from ppl.explain.tables import entry, family_of, sources, stated
@@ -92,6 +92,6 @@ def _from_parents(
         terms = []
         for known, (states, p) in zip(row, cases, strict=True):
             own = entry(board, variable, known, stated(board, variable, known))
-            terms.append(times([own, *map(Number, apart(states) if independent else [p])]))
+            terms.append(times([own, *map(Numeral, apart(states) if independent else [p])]))
         name = given.posterior(board.has(variable, state))
         yield equation(name, plus(terms), *result(shares[variable][state]))

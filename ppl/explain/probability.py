@@ -7,11 +7,11 @@ from fractions import Fraction
 
 from ppl import limits
 from ppl.explain import bayes, elimination, enumeration
-from ppl.explain.board import Board, Given, States, Steps, event_of, plain_states
+from ppl.explain.board import Board, EvidenceSymbols, States, Steps, event_of, plain_states
 from ppl.explain.cells import Cells, add_cells, find_cells, is_chain
-from ppl.explain.document import Block, Table, equation, heading, length, say
+from ppl.explain.document import Block, Tabular, equation, heading, length, say
 from ppl.explain.enumeration import Symbolise
-from ppl.explain.formula import Formula, Number, Ratio, Symbol, plus, result, shortened
+from ppl.explain.formula import Formula, Numeral, Ratio, Symbol, plus, result, shortened
 from ppl.explain.run import Run, features_of, outline, preface, start
 from ppl.explain.tables import can_read_off, read_off
 from ppl.i18n import _
@@ -98,7 +98,7 @@ def probability(board: Board, question: Probability, answer: Answer) -> Steps:
         yield from _ratio(board, event_of(states), evidence, answer.value)
 
 
-def _normalises(board: Board, given: Given) -> bool:
+def _normalises(board: Board, given: EvidenceSymbols) -> bool:
     return bool(given.seen or board.network.potentials)
 
 
@@ -188,13 +188,13 @@ def _by_engine(board: Board, entries: Sequence[tuple[States, Fraction]], evidenc
     yield heading(_("Normalise"))
     labels = [board.labels(targets, states) for states in every]
     if not shows_numbers(run, every):
-        rows = tuple((*label, Number(weight)) for label, weight in zip(labels, weights, strict=True))
-        yield Table((*map(board.name, targets), joint({})), rows)
-    yield equation(whole, plus(map(Number, weights)), Number(total))
-    divisions = [(Ratio(Number(weight), Number(total)), *result(weight / total)) for weight in weights]
+        rows = tuple((*label, Numeral(weight)) for label, weight in zip(labels, weights, strict=True))
+        yield Tabular((*map(board.name, targets), joint({})), rows)
+    yield equation(whole, plus(map(Numeral, weights)), Numeral(total))
+    divisions = [(Ratio(Numeral(weight), Numeral(total)), *result(weight / total)) for weight in weights]
     if len(wanted) > _FEW_DIVISIONS:
         shares = tuple((*label, equation(*sides)) for label, sides in zip(labels, divisions, strict=True))
-        yield Table((*map(board.name, targets), given.posterior(board.names(targets))), shares)
+        yield Tabular((*map(board.name, targets), given.posterior(board.names(targets))), shares)
         return
     for states in wanted:
         yield equation(given.posterior(board.assigned(states)), *divisions[every.index(states)])
@@ -227,7 +227,7 @@ def _divide(
         yield heading(title)
         run = start(board, (), evidence)
         yield from _total(run, symbol)
-        weights += [Number(run.weight({}))] if run.readable else []
+        weights += [Numeral(run.weight({}))] if run.readable else []
     if len(weights) == 2:
         yield say(_("Then divide:"))
         yield equation(name, Ratio(*weights), *result(value))
@@ -240,7 +240,7 @@ def total_weight(board: Board, evidence: Evidence, symbol: Formula) -> Steps:
 def _total(run: Run, symbol: Formula) -> Steps:
     yield from derive(run, [{}], lambda _states: symbol)
     if run.readable and not shows_numbers(run, [{}]):
-        yield equation(symbol, Number(run.weight({})))
+        yield equation(symbol, Numeral(run.weight({})))
 
 
 def score(board: Board, question: Score, answer: Answer) -> Steps:

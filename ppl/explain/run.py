@@ -10,10 +10,10 @@ from ppl import limits
 from ppl.explain.board import Board, States, Steps
 from ppl.explain.document import Bullets, Text, say
 from ppl.explain.features import feature_likelihoods, feature_symbol
-from ppl.explain.formula import Formula, Number, Symbol, applied, count, shortened
+from ppl.explain.formula import Formula, Numeral, Symbol, applied, count, shortened
 from ppl.explain.tables import entry, family_of, sources
 from ppl.i18n import _
-from ppl.inference.board import work_out
+from ppl.inference.trace import work_out
 from ppl.inference.working import Input, Table, Working
 from ppl.model.events import Evidence, Likelihood
 from ppl.model.graph import topological_order
@@ -21,7 +21,7 @@ from ppl.model.graph import topological_order
 _FEW_TERMS = 16  # a teacher writes a sum this short out in full, and eliminates for a longer one
 
 
-class Piece(NamedTuple):
+class ShownFactor(NamedTuple):
     """A factor that the run began with."""
 
     number: int  # among the run's factors
@@ -34,7 +34,7 @@ class Run(NamedTuple):
     board: Board
     evidence: Evidence
     working: Working
-    pieces: tuple[Piece, ...]  # parents before children
+    pieces: tuple[ShownFactor, ...]  # parents before children
 
     @property
     def readable(self) -> bool:
@@ -51,7 +51,7 @@ class Run(NamedTuple):
         """Of these states of the targets, together with the evidence."""
         return self.cell(self.working.eliminations[-1].result, states)
 
-    def symbol(self, piece: Piece, states: States) -> Formula:
+    def symbol(self, piece: ShownFactor, states: States) -> Formula:
         board, known = self.board, {**self.working.observed, **states}
         if piece.child is not None:
             return board.conditional(
@@ -62,10 +62,10 @@ class Run(NamedTuple):
             return feature_symbol(board, piece.soft, arguments)
         return applied({"potential": "φ", "event": "I"}.get(piece.given.origin, "L"), [arguments])
 
-    def number(self, piece: Piece, states: States) -> Formula:
+    def number(self, piece: ShownFactor, states: States) -> Formula:
         value = self.cell(piece.given.table, states)
         if piece.child is None:
-            return Number(value)
+            return Numeral(value)
         return entry(self.board, piece.child, {**self.working.observed, **states}, value)
 
 
@@ -88,7 +88,7 @@ def _run(board: Board, evidence: Evidence, working: Working) -> Run:
     board = board._replace(variables=working.variables)
     likelihoods = iter(evidence.likelihoods)
     pieces = [
-        Piece(
+        ShownFactor(
             number, given, _child(board, given), next(likelihoods) if given.origin == "likelihood" else None
         )
         for number, given in enumerate(working.inputs)
@@ -153,7 +153,7 @@ def features_of(run: Run, wanted: Sequence[States]) -> Steps:
         yield from feature_likelihoods(board, own, every if -1 in classes else sorted(classes))
 
 
-def _is_whole(board: Board, piece: Piece, child: int) -> bool:
+def _is_whole(board: Board, piece: ShownFactor, child: int) -> bool:
     """The factor is the child's own table, not a link of a chain."""
     return set(piece.given.family) == set(family_of(board, child))
 

@@ -20,7 +20,7 @@ from ppl.explain import (
 from ppl.explain.board import Board, Steps
 from ppl.explain.conclusion import conclusion, symbol
 from ppl.explain.document import Block, Document, Heading, Picture, Text, equation, say
-from ppl.explain.formula import Number, arithmetic, result
+from ppl.explain.formula import Numeral, arithmetic, result
 from ppl.i18n import _, current_language
 from ppl.inference.options import DEFAULT, Options
 from ppl.model import questions as q
@@ -65,10 +65,10 @@ def _calculation(board: Board, question: q.Calculation, answer: Answer) -> Steps
             yield Heading(Text((symbol(board, part),)))
             yield from _working(board._replace(aside=True), part, own)
         else:
-            yield equation(symbol(board, part), Number(own.value))
+            yield equation(symbol(board, part), Numeral(own.value))
     if parts and _length(formula) <= limits.SOLUTION_ITEMS:
         yield Heading(say(_("Put the numbers in")))
-        numbers = arithmetic(formula, lambda part: Number(parts[part].value), limits.SOLUTION_ITEMS)
+        numbers = arithmetic(formula, lambda part: Numeral(parts[part].value), limits.SOLUTION_ITEMS)
         yield equation(symbol(board, question), numbers, *result(answer.value))
 
 

@@ -8,15 +8,15 @@ from itertools import islice, pairwise
 
 from ppl import limits
 from ppl.explain.board import Board, Steps
-from ppl.explain.document import Bullets, Cell, Table, Text, equation, say
+from ppl.explain.document import Bullets, Cell, Tabular, Text, equation, say
 from ppl.explain.formula import (
     ONE,
     Formula,
+    Identifier,
     Indexed,
-    Name,
     Over,
+    Phrase,
     Power,
-    Row,
     Sign,
     applied,
     beside,
@@ -62,7 +62,7 @@ def separation(board: Board, question: Separated, _answer: Answer) -> Steps:
         reasons = [reason for blocks, reason in _junctions(board, found, given) if blocks]
         rows.append((_drawn(board, found), reasons[0] if reasons else _("One of its ends is observed.")))
     if rows:
-        yield Table((_("Path"), _("What blocks it")), tuple(rows))
+        yield Tabular((_("Path"), _("What blocks it")), tuple(rows))
     if len(paths) > _MOST_PATHS or not paths[-1]:
         yield say(
             _("There are too many paths to list. A search of the whole graph finds none that is active.")
@@ -95,7 +95,7 @@ def _drawn(board: Board, path: Sequence[int]) -> Formula:
     parts: list[Formula] = [board.name(path[0])]
     for start, end in pairwise(path):
         parts += [Sign(_arrow(board, start, end), spaced=True), board.name(end)]
-    return Row(tuple(parts))
+    return Phrase(tuple(parts))
 
 
 def _junctions(board: Board, path: Sequence[int], given: Collection[int]) -> Iterator[tuple[bool, Text]]:
@@ -149,7 +149,7 @@ def blanket(board: Board, question: Blanket, _answer: Answer) -> Steps:
     items = [
         say(item, variables=board.names(sorted(group)) if group else _("none")) for item, group in groups
     ]
-    if features := [Name(feature.name) for feature in network.features if feature.parent == variable]:
+    if features := [Identifier(feature.name) for feature in network.features if feature.parent == variable]:
         items.append(say(_("its measured and word features: {features}"), features=shortened(features)))
     yield Bullets(tuple(items))
 
@@ -192,9 +192,9 @@ def parameters(board: Board, question: Parameters, answer: Answer) -> Steps:
         counts.append(count(classes * each))
         kind = _("mean, variance") if isinstance(feature, Gaussian) else count(each + 1)
         free = times([count(classes), count(each)])
-        rows.append((Name(feature.name), count(classes), kind, equation(free, counts[-1])))
+        rows.append((Identifier(feature.name), count(classes), kind, equation(free, counts[-1])))
     if rows:
-        yield Table((_("Table"), _("Rows"), _("States"), _("Free parameters")), tuple(rows))
+        yield Tabular((_("Table"), _("Rows"), _("States"), _("Free parameters")), tuple(rows))
     yield equation(plus(counts), total)
 
 

@@ -7,11 +7,11 @@ from fractions import Fraction
 
 from ppl import limits
 from ppl.explain.board import Board, States, Steps, plain_states
-from ppl.explain.document import Table, equation, say
+from ppl.explain.document import Tabular, equation, say
 from ppl.explain.formula import (
     ONE,
     Formula,
-    Number,
+    Numeral,
     Ratio,
     beside,
     count,
@@ -35,7 +35,7 @@ def family_of(board: Board, variable: int) -> tuple[int, ...]:
 def entry(board: Board, variable: int, states: States, value: Fraction) -> Formula:
     """An entry of the variable's table; if that was learned, as the unreduced fraction of its counts."""
     if variable not in board.network.counts:
-        return Number(value)
+        return Numeral(value)
     seen, total, k = _counted(board, variable, states)
     return Ratio(count(seen + k), count(total + k * board.network.sizes[variable]))
 
@@ -52,8 +52,8 @@ def smoothed(seen: int, total: int, k: Fraction, states: int) -> list[Formula]:
     short = Ratio(count(seen + k), count(total + k * states))
     if not k:
         return [short]
-    added = times([Number(k), count(states)])
-    return [Ratio(plus([count(seen), Number(k)]), plus([count(total), added])), short]
+    added = times([Numeral(k), count(states)])
+    return [Ratio(plus([count(seen), Numeral(k)]), plus([count(total), added])), short]
 
 
 def sources(board: Board, used: Iterable[tuple[int, States]]) -> Steps:
@@ -78,7 +78,7 @@ def sources(board: Board, used: Iterable[tuple[int, States]]) -> Steps:
         )
         for variable, states in gates[: limits.SOLUTION_ITEMS]:
             sides, value = _noisy_or(board, variable, states)
-            yield equation(board.conditional(family_of(board, variable), states), *sides, Number(value))
+            yield equation(board.conditional(family_of(board, variable), states), *sides, Numeral(value))
 
 
 def _counts(board: Board, entries: Sequence[tuple[int, States]]) -> Steps:
@@ -93,11 +93,11 @@ def _counts(board: Board, entries: Sequence[tuple[int, States]]) -> Steps:
                 "The probabilities are counted from the data. Laplace smoothing adds k = {k} to each count, "
                 "and so k times the number of states to the total."
             ),
-            k=shortened(map(Number, sorted(smoothings))),
+            k=shortened(map(Numeral, sorted(smoothings))),
         )
     else:
         yield say(_("The probabilities are counted from the data."))
-    yield Table((_("Probability"), _("From the counts")), tuple(rows))
+    yield Tabular((_("Probability"), _("From the counts")), tuple(rows))
 
 
 def _noisy_or(board: Board, variable: int, states: States) -> tuple[list[Formula], Fraction]:
@@ -109,7 +109,7 @@ def _noisy_or(board: Board, variable: int, states: States) -> tuple[list[Formula
     absent = Fraction(1)
     for strength in strengths:
         absent *= 1 - strength
-    sides = [times(minus(ONE, Number(p)) for p in strengths), times(Number(1 - p) for p in strengths)]
+    sides = [times(minus(ONE, Numeral(p)) for p in strengths), times(Numeral(1 - p) for p in strengths)]
     if states[variable] != board.variables[variable].true_state:
         return sides, absent
     return [minus(ONE, side) for side in sides], 1 - absent

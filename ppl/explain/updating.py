@@ -8,11 +8,11 @@ from fractions import Fraction
 from ppl import limits
 from ppl.explain.bayes import Hypothesis, hypothesis_table
 from ppl.explain.board import Board, States, Steps, event_of, plain_states
-from ppl.explain.document import Cell, Table, equation, heading, say
+from ppl.explain.document import Cell, Tabular, equation, heading, say
 from ppl.explain.features import feature_likelihoods
 from ppl.explain.formula import (
     Formula,
-    Number,
+    Numeral,
     Over,
     Ratio,
     applied,
@@ -60,12 +60,12 @@ def update(board: Board, question: Update, answer: Answer) -> Steps:
     yield heading(_("All the steps"))
     labels: list[Cell] = [_("at first"), *names]
     rows = [
-        (label, *(Number(p, "result") for _s, p in step)) for label, step in zip(labels, steps, strict=True)
+        (label, *(Numeral(p, "result") for _s, p in step)) for label, step in zip(labels, steps, strict=True)
     ]
     if len(rows) > limits.SOLUTION_ROWS:
         yield say(_("The first and last of {count} steps:"), count=count(len(pieces)))
         rows = [*rows[:_STEPS_IN_FULL], ("…",) * len(rows[0]), *rows[-_STEPS_IN_FULL:]]
-    yield Table((_("Evidence"), *(board.assigned(states) for states, _p in steps[0])), tuple(rows))
+    yield Tabular((_("Evidence"), *(board.assigned(states) for states, _p in steps[0])), tuple(rows))
 
 
 def bayes_step(
@@ -93,19 +93,19 @@ def bayes_step(
 
     if len(hypotheses) != 2:
         yield equation(applied("P", [names], old + new), Ratio(product(names), total_symbol))
-        numbers = [Number(hypothesis.prior) for hypothesis in hypotheses]
+        numbers = [Numeral(hypothesis.prior) for hypothesis in hypotheses]
         yield from hypothesis_table(board, hypotheses, numbers, total_symbol, ())
         return
     first = hypotheses[0]
     if len(first.states) == 1 and board.variables[min(first.states)].true_state == 1:
         first = hypotheses[1]
     name, total = board.assigned(first.states), hypotheses[0].product + hypotheses[1].product
-    terms = [times([Number(h.likelihood), Number(h.prior)]) for h in hypotheses]
-    yield equation(total_symbol, Over("Σ", names, product(names)), plus(terms), Number(total))
+    terms = [times([Numeral(h.likelihood), Numeral(h.prior)]) for h in hypotheses]
+    yield equation(total_symbol, Over("Σ", names, product(names)), plus(terms), Numeral(total))
     yield equation(
         applied("P", [name], old + new),
         Ratio(product(name), total_symbol),
-        Ratio(terms[hypotheses.index(first)], Number(total)),
+        Ratio(terms[hypotheses.index(first)], Numeral(total)),
         *result(first.product / total),
     )
 
@@ -138,7 +138,7 @@ def _likelihoods(board: Board, hypotheses: Sequence[Hypothesis], before: Evidenc
         yield say(_("The model does not state these likelihoods. Each is a question of its own:"))
         for condition, hypothesis in zip(conditions, hypotheses, strict=True):
             symbol = board.given(condition, spelled_out=True).posterior(board.event(And(piece.events)))
-            yield equation(symbol, Number(hypothesis.likelihood))
+            yield equation(symbol, Numeral(hypothesis.likelihood))
 
 
 def _likelihood(board: Board, states: States, before: Evidence, piece: Evidence) -> Fraction:

@@ -124,7 +124,7 @@ def write_network(
     """Write the format that the file's ending names, and return notes on what had to change."""
     from ppl.formats.export import Export
 
-    kind = "tidy" if _suffix(path) == ".ppl" else format_of(path)
+    kind = "ppl_writer" if _suffix(path) == ".ppl" else format_of(path)
     if not kind:
         raise _unknown_format(path)
     export = Export(network, path, tabulate, evidence or {})

@@ -9,9 +9,9 @@ from functools import partial
 from ppl import limits
 from ppl.diagnostics import Diagnostic, LimitError, ModelError, Source, Span
 from ppl.formats import Loaded, bulk
-from ppl.formats.draft import Draft, Head
+from ppl.formats.draft import FileDraft, Head
 from ppl.formats.export import Export, labels
-from ppl.formats.labelled import Row, given_twice, read_labelled
+from ppl.formats.labelled import LabelledRow, given_twice, read_labelled
 from ppl.formats.places import QUOTED, Passage, at, expected, problem, unquote, unsupported
 from ppl.formats.renaming import spell
 from ppl.i18n import _
@@ -57,7 +57,7 @@ class _Reader:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.text, self.quoted = _simplify(source)
-        self.draft = Draft(source)
+        self.draft = FileDraft(source)
         self.state_lists: dict[tuple[str, str | None], tuple[str, ...]] = {}  # most variables share a few
 
     def read(self) -> Loaded:
@@ -157,9 +157,9 @@ class _Reader:
         rows, whole = self.entries(head, *block.span("body"))
         return whole.word(cell) if whole else read_labelled(self.draft, head, rows)[1](cell)
 
-    def entries(self, head: Head, start: int, end: int) -> tuple[list[Row], Passage | None]:
+    def entries(self, head: Head, start: int, end: int) -> tuple[list[LabelledRow], Passage | None]:
         """The labelled and default rows, or else the numbers of `table`."""
-        rows: list[Row] = []
+        rows: list[LabelledRow] = []
         whole = None
         while (entry := _ENTRY.match(self.text, start, end)) and entry[1]:
             place = at(self.source, *entry.span(1))
@@ -171,7 +171,7 @@ class _Reader:
                 whole = numbers
             else:
                 states = None if word == "default" else self.names(entry[1][1:-1], len(head.parents))
-                rows.append(Row(states, place, numbers))
+                rows.append(LabelledRow(states, place, numbers))
             start = entry.end()
         if not entry:
             raise expected("(state, …), table, default", self.source, self.text, start)

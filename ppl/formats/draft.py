@@ -50,13 +50,13 @@ class Head:
 
 
 @dataclass(slots=True)
-class _Table:
+class _StatedRows:
     head: Head
     cells: bulk.Cells
     locate: Callable[[int], Span]  # where the cell of that index was written
 
 
-class Draft:
+class FileDraft:
     """Declare every node, then give each its `head` and `fill` that, then `finish`."""
 
     def __init__(self, source: Source, weights: bool = False) -> None:
@@ -68,7 +68,7 @@ class Draft:
         self.notes: list[Diagnostic] = []
         self._declared: dict[str, tuple[Kind, Place]] = {}
         self._heads: dict[str, Head] = {}
-        self._tables: list[_Table] = []
+        self._tables: list[_StatedRows] = []
         self._cells = 0
         self._states: list[tuple[str, ...]] = []
         # Large networks repeat their lists of states and their tables, so each is dealt with once.
@@ -172,7 +172,7 @@ class Draft:
         self.check_room(len(cells), head.place)
         self._cells += len(cells)
         cells.setflags(write=False)  # read-only, since tables may share it
-        self._tables.append(_Table(head, cells, locate or (lambda _cell: head.place())))
+        self._tables.append(_StatedRows(head, cells, locate or (lambda _cell: head.place())))
 
     def fill_from(self, head: Head, passage: Passage, child_slowest: bool = False) -> None:
         """Fill a table from its numbers: row after row, or else one state of the child after another."""
@@ -270,7 +270,7 @@ class Draft:
         off = np.where(chance, abs(sums - 1), 0)
         bad = ~np.isfinite(sums) | (chance & (sums == 0) if self.weights else off > _RESCALED)
 
-        def find(position: int) -> tuple[_Table, int]:
+        def find(position: int) -> tuple[_StatedRows, int]:
             ends = np.cumsum(rows)
             which = int(np.searchsorted(ends, position, side="right"))
             return tables[which], int(position - ends[which] + rows[which])
@@ -287,7 +287,7 @@ class Draft:
             self.notes.append(Diagnostic("rescaled", message, _row_span(table, row), severity="note"))
         return []
 
-    def _bad_row(self, table: _Table, row: int) -> Diagnostic:
+    def _bad_row(self, table: _StatedRows, row: int) -> Diagnostic:
         head = table.head
         cells = table.cells[row * head.width : (row + 1) * head.width].tolist()
         for index, cell in enumerate(cells, row * head.width):
@@ -328,7 +328,7 @@ def _check_states(name: str, states: tuple[str, ...], place: Place) -> None:
         raise problem("duplicate-state", message, place)
 
 
-def _row_span(table: _Table, row: int) -> Span:
+def _row_span(table: _StatedRows, row: int) -> Span:
     first = row * table.head.width
     return table.locate(first)._replace(end=table.locate(first + table.head.width - 1).end)
 

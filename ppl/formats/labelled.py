@@ -9,19 +9,21 @@ import numpy as np
 
 from ppl.diagnostics import ModelError, Span
 from ppl.formats import bulk
-from ppl.formats.draft import Draft, Head
+from ppl.formats.draft import FileDraft, Head
 from ppl.formats.places import Passage, Place, problem
 from ppl.i18n import _
 from ppl.model.names import unknown_state
 
 
-class Row(NamedTuple):
+class LabelledRow(NamedTuple):
     labels: Sequence[str] | None  # None for the default row
     place: Place
     numbers: Passage
 
 
-def read_labelled(draft: Draft, head: Head, rows: Sequence[Row]) -> tuple[bulk.Cells, Callable[[int], Span]]:
+def read_labelled(
+    draft: FileDraft, head: Head, rows: Sequence[LabelledRow]
+) -> tuple[bulk.Cells, Callable[[int], Span]]:
     """The table's cells, and where each was written."""
     draft.check_room(head.rows * head.width, head.place)
     numbering = [{state: index for index, state in enumerate(states)} for states in draft.states(head)]
@@ -56,7 +58,7 @@ def given_twice(head: Head, place: Place) -> ModelError:
 
 
 def _positions(
-    draft: Draft, head: Head, numbering: Sequence[dict[str, int]], labels: Sequence[str], place: Place
+    draft: FileDraft, head: Head, numbering: Sequence[dict[str, int]], labels: Sequence[str], place: Place
 ) -> list[int]:
     if len(labels) != len(head.parents):
         message = _("this row should name one state for each parent of {name}").format(name=head.name)

@@ -14,7 +14,7 @@ import numpy as np
 from ppl import limits
 from ppl.diagnostics import Diagnostic, ModelError, Source
 from ppl.formats import Loaded
-from ppl.formats.draft import PROBLEMS_SHOWN, Draft, Kind
+from ppl.formats.draft import PROBLEMS_SHOWN, FileDraft, Kind
 from ppl.formats.export import Export, in_rows
 from ppl.formats.places import QUOTED, Passage, Place, at, blank, expected, problem, unquote, unsupported
 from ppl.formats.renaming import spell
@@ -53,7 +53,7 @@ class _Block(NamedTuple):
 
 
 def read(source: Source) -> Loaded:
-    draft = Draft(source, weights=True)
+    draft = FileDraft(source, weights=True)
     potentials, refused = [], []
     items = cache(_items)  # most nodes share a few lists of states
     for block in _blocks(source):
@@ -126,7 +126,7 @@ def _states(block: _Block, items: Callable[[str], Sequence[str]]) -> Sequence[st
     return [label or str(index) for index, label in enumerate(labels)]
 
 
-def _potential(draft: Draft, block: _Block) -> str | None:
+def _potential(draft: FileDraft, block: _Block) -> str | None:
     """Fill in one table. Returns its node's name if it had no numbers."""
     parts = _POTENTIAL.fullmatch(block.opening)
     if not parts or len(parts[1].split()) != 1:

@@ -15,7 +15,7 @@ from ppl import limits
 from ppl.diagnostics import ModelError, Source, Span
 from ppl.files import read_source
 from ppl.formats import Loaded, TableOrder, bulk
-from ppl.formats.draft import Draft, Head
+from ppl.formats.draft import FileDraft, Head
 from ppl.formats.export import Export, in_rows
 from ppl.formats.places import Passage, Place, at, blank, expected, problem
 from ppl.i18n import _
@@ -76,7 +76,7 @@ class _Words:
 
 
 def read(source: Source, order: TableOrder | None = None) -> Loaded:
-    words, draft = _Words(source), Draft(source)
+    words, draft = _Words(source), FileDraft(source)
     kind = words.words[0].upper() if words.words else ""
     if kind not in ("BAYES", "MARKOV"):
         raise words.expected("BAYES / MARKOV", 0)
@@ -112,7 +112,7 @@ def read(source: Source, order: TableOrder | None = None) -> Loaded:
         raise ModelError(*advised) from None
 
 
-def _declare(words: _Words, draft: Draft, directed: bool) -> None:
+def _declare(words: _Words, draft: FileDraft, directed: bool) -> None:
     count = words.integer()
     draft.check_counts(count, 0, words.place(1))
     sizes = [words.integer() for _variable in range(count)]
@@ -126,7 +126,7 @@ def _declare(words: _Words, draft: Draft, directed: bool) -> None:
         )
 
 
-def _head(words: _Words, draft: Draft, directed: bool, number: int) -> Head:
+def _head(words: _Words, draft: FileDraft, directed: bool, number: int) -> Head:
     first = words.taken
     scope = list(map(str, words.integers()))
     if not directed:

@@ -13,7 +13,7 @@ import numpy as np
 
 from ppl.diagnostics import ModelError, Source
 from ppl.formats import Loaded, TableOrder, noisymax
-from ppl.formats.draft import PROBLEMS_SHOWN, Draft, Head, Kind
+from ppl.formats.draft import PROBLEMS_SHOWN, FileDraft, Head, Kind
 from ppl.formats.export import Export
 from ppl.formats.ordering import parents_first
 from ppl.formats.places import problem, unsupported
@@ -37,7 +37,7 @@ _DRAWING = re.compile(r"(</nodes>\s*<extensions>\s*<genie\s[^<>]*)(?<=[\"'])>")
 
 
 def read(source: Source, order: TableOrder | None = None) -> Loaded:
-    tree, draft = Tree(source, "smile", _without_drawing(source.text)), Draft(source)
+    tree, draft = Tree(source, "smile", _without_drawing(source.text)), FileDraft(source)
     nodes = tree.one(tree.root, "nodes")
     _refuse_unknown(tree, nodes)
     plain = [node for node in nodes if node.tag != "mau"]
@@ -95,7 +95,7 @@ def _order(tree: Tree) -> TableOrder | None:
     return "agrum" if "3.3.1" in app else None
 
 
-def _deterministic(tree: Tree, draft: Draft, head: Head, node: Element) -> None:
+def _deterministic(tree: Tree, draft: FileDraft, head: Head, node: Element) -> None:
     passage = tree.passage(tree.one(node, "resultingstates"))
     draft.check_room(head.rows * head.width, head.place)
     results, child = passage.text.split(None, head.rows), draft.variables[draft.index[head.name]]
@@ -111,7 +111,7 @@ def _deterministic(tree: Tree, draft: Draft, head: Head, node: Element) -> None:
     draft.fill(head, cells)
 
 
-def _noisy_max(tree: Tree, draft: Draft, head: Head, node: Element) -> None:
+def _noisy_max(tree: Tree, draft: FileDraft, head: Head, node: Element) -> None:
     parents = [draft.variables[parent] for parent in head.parents]
     sizes = [len(parent.states) for parent in parents]
     passage = tree.passage(tree.one(node, "parameters"))
@@ -137,7 +137,7 @@ def _noisy_max(tree: Tree, draft: Draft, head: Head, node: Element) -> None:
 
 
 def _weighted(
-    tree: Tree, draft: Draft, sums: Sequence[Element], utilities: tuple[Utility, ...]
+    tree: Tree, draft: FileDraft, sums: Sequence[Element], utilities: tuple[Utility, ...]
 ) -> tuple[Utility, ...]:
     """Each utility times its weight in the sums (`mau` nodes) below it, since here utilities just add up."""
     names = [*(utility.name for utility in utilities), *(node.get("id", "") for node in sums)]

@@ -8,9 +8,9 @@ from xml.etree.ElementTree import Element
 
 from ppl.diagnostics import ModelError, Source
 from ppl.formats import Loaded
-from ppl.formats.draft import Draft, Head, Kind
+from ppl.formats.draft import FileDraft, Head, Kind
 from ppl.formats.export import Export
-from ppl.formats.labelled import Row, given_twice, read_labelled
+from ppl.formats.labelled import LabelledRow, given_twice, read_labelled
 from ppl.formats.places import unsupported
 from ppl.formats.renaming import spell
 from ppl.formats.xmltree import XML_TEXT, Tree, attribute, text_of, texts
@@ -25,7 +25,7 @@ _KINDS: dict[str, Kind] = {
 
 
 def read(source: Source) -> Loaded:
-    tree, draft = Tree(source, "BIF"), Draft(source)
+    tree, draft = Tree(source, "BIF"), FileDraft(source)
     network = tree.one(tree.root, "NETWORK")
     for variable in network.findall("VARIABLE"):
         name, place = text_of(tree.one(variable, "NAME")), tree.place(variable)
@@ -42,10 +42,10 @@ def read(source: Source) -> Loaded:
     return draft.finish()
 
 
-def _fill(tree: Tree, draft: Draft, head: Head, table: Element, child_slowest: bool) -> None:
-    rows = [Row(None, tree.place(row), tree.passage(row)) for row in table.findall("DEFAULT")]
+def _fill(tree: Tree, draft: FileDraft, head: Head, table: Element, child_slowest: bool) -> None:
+    rows = [LabelledRow(None, tree.place(row), tree.passage(row)) for row in table.findall("DEFAULT")]
     for row in table.findall("ENTRY"):
-        rows.append(Row(texts(row, "VALUE"), tree.place(row), tree.passage(tree.one(row, "TABLE"))))
+        rows.append(LabelledRow(texts(row, "VALUE"), tree.place(row), tree.passage(tree.one(row, "TABLE"))))
     if not rows:
         draft.fill_from(head, tree.passage(tree.one(table, "TABLE")), child_slowest)
     elif (whole := table.find("TABLE")) is not None:

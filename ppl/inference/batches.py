@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppl.inference.contraction import align
-from ppl.inference.factor_graph import Leaf
+from ppl.inference.factor_graph import InputFactor
 from ppl.inference.floats import FloatTable
 
 States = NDArray[np.intp]  # one for each row
@@ -53,7 +53,7 @@ class Batches:
         self.columns, self.rows, self.row, self.planned = columns, rows, row, planned
         self.each = None if share else Kinds(np.arange(rows), np.arange(rows))
 
-    def load(self, leaf: Leaf) -> Batch:
+    def load(self, leaf: InputFactor) -> Batch:
         table = FloatTable.load(leaf)
         fixed = [variable for variable in leaf.scope if variable in self.columns]
         if not fixed:

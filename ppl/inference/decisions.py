@@ -14,7 +14,7 @@ from ppl.inference.kernels import choose_kernel
 from ppl.inference.lowering import condition
 from ppl.inference.options import Options
 from ppl.inference.planner import Stage, make_plan, scopes_of
-from ppl.inference.prune import factors_of, unbarren
+from ppl.inference.prune import ancestral_set, factors_of
 from ppl.inference.slicing import slices
 from ppl.model.events import Evidence
 from ppl.model.factor import Ratios
@@ -39,7 +39,7 @@ def max_utility(
     timeline = _timeline(network, graph, observed, revealed)
     floor = _add_utilities(graph, network, observed)
     seen = [variable for variables, _maximise in timeline for variable in variables]
-    leaves = factors_of(graph, unbarren(graph, seen, observed))
+    leaves = factors_of(graph, ancestral_set(graph, seen, observed))
     plan = make_plan(graph, scopes_of(leaves, observed), (), options, timeline[::-1])
     kernel = choose_kernel(graph, plan, leaves, situation.fractions)
     # Only the outermost sum or maximum can be taken a part at a time.

@@ -10,12 +10,19 @@ from ppl import limits
 from ppl.diagnostics import Diagnostic, LimitError
 from ppl.i18n import _
 from ppl.inference.exact import ExactTable
-from ppl.inference.factor_graph import FactorGraph, Leaf
-from ppl.inference.kernels import Table, choose_kernel, float_kernel
-from ppl.inference.lowering import Situation, assume
+from ppl.inference.factor_graph import FactorGraph, InputFactor
+from ppl.inference.kernels import KernelTable, choose_kernel, float_kernel
+from ppl.inference.lowering import ConditionedGraph, assume
 from ppl.inference.options import Options
 from ppl.inference.planner import make_plan, scopes_of
-from ppl.inference.prune import connected, factors_of, require_decided, suspects, unbarren, with_causes
+from ppl.inference.prune import (
+    ancestral_set,
+    connected,
+    factors_of,
+    factors_with_zeros,
+    require_decided,
+    with_causes,
+)
 from ppl.inference.slicing import placed, run
 from ppl.model.events import Event, variables_of
 from ppl.numerals import format_count
@@ -28,47 +35,53 @@ class ZeroWeight(Exception):
 
 
 class Outcome(NamedTuple):
-    table: Table
+    table: KernelTable
     exact: bool
 
 
-def sum_out(situation: Situation, leaves: Sequence[Leaf], keep: Collection[int], options: Options) -> Outcome:
+def sum_out(
+    situation: ConditionedGraph, leaves: Sequence[InputFactor], keep: Collection[int], options: Options
+) -> Outcome:
     graph, observed, exact = situation[:3]
     plan = make_plan(graph, scopes_of(leaves, observed), keep, options)
     kernel = choose_kernel(graph, plan, leaves, situation.fractions)
     return Outcome(run(plan, leaves, observed, kernel, options)[0], exact and kernel is ExactTable)
 
 
-def needed_factors(situation: Situation, asked: Collection[int], options: Options) -> list[Leaf]:
+def needed_factors(
+    situation: ConditionedGraph, asked: Collection[int], options: Options
+) -> list[InputFactor]:
     """All that is not barren, so that the product is the probability of the evidence itself."""
     graph, observed = situation.graph, situation.observed
-    alive = unbarren(graph, asked, observed)
+    alive = ancestral_set(graph, asked, observed)
     require_decided(graph, alive, observed)
     if not options.prune and not graph.bare and graph.decisions.issubset(observed):
         alive.update(range(graph.stated))
-        alive = unbarren(graph, alive, ())
+        alive = ancestral_set(graph, alive, ())
     return factors_of(graph, alive)
 
 
-def weight(situation: Situation, options: Options) -> tuple[Fraction, bool]:
+def weight(situation: ConditionedGraph, options: Options) -> tuple[Fraction, bool]:
     """The sum over all assignments that agree with the evidence, and whether it is exact."""
     table, exact = sum_out(situation, needed_factors(situation, (), options), (), options)
     return table.fractions({})[0], exact
 
 
-def _relevant_factors(situation: Situation, targets: Sequence[int], options: Options) -> list[Leaf]:
+def _relevant_factors(
+    situation: ConditionedGraph, targets: Sequence[int], options: Options
+) -> list[InputFactor]:
     """All that is neither barren nor d-separated from the targets."""
     if not options.prune:
         return needed_factors(situation, targets, options)
     graph, observed = situation.graph, situation.observed
-    leaves = connected(graph, unbarren(graph, targets, observed), targets, observed)
+    leaves = connected(graph, ancestral_set(graph, targets, observed), targets, observed)
     if graph.decisions:
         require_decided(graph, [*targets, *(v for leaf in leaves for v in leaf.scope)], observed)
     require_possible(situation, leaves, options)
     return leaves
 
 
-def posterior(situation: Situation, targets: Sequence[int], options: Options) -> Outcome:
+def posterior(situation: ConditionedGraph, targets: Sequence[int], options: Options) -> Outcome:
     """A table over the unobserved targets that is proportional to their posterior."""
     outcome = sum_out(situation, _relevant_factors(situation, targets, options), targets, options)
     if not outcome.table.possible():
@@ -76,11 +89,11 @@ def posterior(situation: Situation, targets: Sequence[int], options: Options) ->
     return outcome
 
 
-def probability(situation: Situation, event: Event, options: Options) -> tuple[Fraction, bool]:
+def probability(situation: ConditionedGraph, event: Event, options: Options) -> tuple[Fraction, bool]:
     """The weight with the event over the weight without it, and whether that is exact."""
     graph = situation.graph
     leaves = _relevant_factors(situation, variables_of(event), options)
-    weighing = set(factors_of(graph, unbarren(graph, (), situation.observed)))
+    weighing = set(factors_of(graph, ancestral_set(graph, (), situation.observed)))
     whole = sum_out(situation, [leaf for leaf in leaves if leaf in weighing], (), options)
     if not whole.table.possible():
         raise ZeroWeight
@@ -91,10 +104,10 @@ def probability(situation: Situation, event: Event, options: Options) -> tuple[F
     return part.table.fractions({})[0] / whole.table.fractions({})[0], part.exact and whole.exact
 
 
-def require_possible(situation: Situation, kept: Sequence[Leaf], options: Options) -> None:
+def require_possible(situation: ConditionedGraph, kept: Sequence[InputFactor], options: Options) -> None:
     """Evidence that was dropped, beside the factors that were `kept`, must still be possible."""
     graph, observed = situation.graph, situation.observed
-    doubtful = suspects(graph, kept, observed)
+    doubtful = factors_with_zeros(graph, kept, observed)
     if not doubtful:
         return
     if not situation.fractions or len(graph.sizes) > _CLASSROOM:
@@ -109,7 +122,7 @@ def require_possible(situation: Situation, kept: Sequence[Leaf], options: Option
 
 
 def distribution(
-    situation: Situation, targets: Sequence[int], options: Options
+    situation: ConditionedGraph, targets: Sequence[int], options: Options
 ) -> tuple[list[Fraction], bool]:
     """The posterior of distinct variables as flat cells, and whether it is exact."""
     check_answer_size(situation.graph, targets)

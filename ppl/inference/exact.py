@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 from operator import mul
 
-from ppl.inference.factor_graph import Leaf
+from ppl.inference.factor_graph import InputFactor
 from ppl.model.factor import Ratios
 
 
@@ -21,7 +21,7 @@ class ExactTable:
         self.scope, self.shape, self.cells, self.denominator = scope, shape, cells, denominator
 
     @staticmethod
-    def load(leaf: Leaf) -> ExactTable:
+    def load(leaf: InputFactor) -> ExactTable:
         table: ExactTable | None = leaf.exact
         if table is None:
             table = leaf.exact = ExactTable(leaf.scope, leaf.shape, *leaf.cells.ratios())

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
-from ppl.inference.factor_graph import Leaf
-from ppl.inference.kernels import Kernel, Table
+from ppl.inference.factor_graph import InputFactor
+from ppl.inference.kernels import Kernel, KernelTable
 from ppl.inference.plan import Plan
 
 CELL_BYTES = 8
@@ -16,8 +16,8 @@ STEP_OVERHEAD = 10_000  # in multiplications
 
 def execute(
     plan: Plan,
-    leaves: Sequence[Leaf],
-    load: Callable[[Leaf], Any],
+    leaves: Sequence[InputFactor],
+    load: Callable[[InputFactor], Any],
     contract: Callable[[Sequence[Any], Collection[int], int, bool], Any],
     keep_all: bool = False,
     advance: Callable[[int], None] | None = None,
@@ -40,7 +40,7 @@ def execute(
     return tables
 
 
-def loader(kernel: Kernel, observed: Mapping[int, int]) -> Callable[[Leaf], Table]:
+def loader(kernel: Kernel, observed: Mapping[int, int]) -> Callable[[InputFactor], KernelTable]:
     load, untouched = kernel.load, observed.keys().isdisjoint
     return lambda leaf: load(leaf) if untouched(leaf.scope) else load(leaf).restrict(observed)
 

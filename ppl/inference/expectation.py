@@ -9,7 +9,7 @@ from ppl import limits
 from ppl.diagnostics import Error
 from ppl.inference.engine import distribution
 from ppl.inference.formulas import as_variable, derive
-from ppl.inference.lowering import Situation, condition
+from ppl.inference.lowering import ConditionedGraph, condition
 from ppl.inference.marginals import all_marginals
 from ppl.inference.options import Options
 from ppl.model.arithmetic import Arithmetic
@@ -42,7 +42,7 @@ def expectation(network: Network, term: Term, evidence: Evidence, options: Optio
     return total, exact
 
 
-def _case_by_case(situation: Situation, term: Term, options: Options) -> tuple[Fraction, bool]:
+def _case_by_case(situation: ConditionedGraph, term: Term, options: Options) -> tuple[Fraction, bool]:
     graph, variables = situation.graph, variables_of(term)
     chances, exact = distribution(situation, variables, options)
     cases = product(*(range(graph.sizes[variable]) for variable in variables))

@@ -18,7 +18,7 @@ from ppl.numerals import format_count
 Origin = Literal["table", "potential", "event", "likelihood"]
 
 
-class Function(NamedTuple):
+class Determined(NamedTuple):
     """A table of ones and zeros, kept as the one possible state of each row."""
 
     outputs: Sequence[int]
@@ -31,7 +31,7 @@ class Function(NamedTuple):
         return Ratios(cells)
 
 
-class Leaf:
+class InputFactor:
     """A factor as the kernels take it. What they derive from it is kept here, and never changes."""
 
     __slots__ = ("_zeros", "cells", "exact", "floats", "origin", "scope", "shape")
@@ -40,7 +40,7 @@ class Leaf:
         self,
         scope: tuple[int, ...],
         sizes: Sequence[int],
-        cells: Ratios | Decimals | Function,
+        cells: Ratios | Decimals | Determined,
         origin: Origin,
     ) -> None:
         self.scope, self.cells, self.origin = scope, cells, origin
@@ -54,7 +54,7 @@ class Leaf:
 
     def has_zero(self, start: int = 0, step: int = 1) -> bool:
         """Whether there is a zero in the table, or with a state and a row length, in that state's column."""
-        if isinstance(self.cells, Function):
+        if isinstance(self.cells, Determined):
             return True
         if (start, step) not in self._zeros:
             self._zeros[start, step] = 0 in self.cells[0][start::step]
@@ -70,8 +70,8 @@ class FactorGraph:
         self.stated = len(self.sizes)  # how many are the network's own
         self.parents: list[tuple[int, ...]] = [()] * self.stated
         self.children: list[Sequence[int]] = [()] * self.stated
-        self.tables: list[Leaf | None] = [None] * self.stated
-        self.potentials: list[Leaf] = []
+        self.tables: list[InputFactor | None] = [None] * self.stated
+        self.potentials: list[InputFactor] = []
         self.decisions = frozenset(network.decisions)
         self.bare: frozenset[int] = frozenset()  # variables that nothing gives numbers
         self.shared: dict[str, Any] = {}  # what was prepared for this graph and all its copies
@@ -90,14 +90,14 @@ class FactorGraph:
         self.tables.append(None)
         return len(self.sizes) - 1
 
-    def set_table(self, child: int, parents: tuple[int, ...], cells: Ratios | Decimals | Function) -> None:
+    def set_table(self, child: int, parents: tuple[int, ...], cells: Ratios | Decimals | Determined) -> None:
         self.parents[child] = parents
-        self.tables[child] = Leaf((*parents, child), self.sizes, cells, "table")
+        self.tables[child] = InputFactor((*parents, child), self.sizes, cells, "table")
         for parent in parents:
             self.children[parent] = (*self.children[parent], child)
 
     def add_potential(self, scope: tuple[int, ...], cells: Ratios | Decimals, origin: Origin) -> None:
-        self.potentials.append(Leaf(scope, self.sizes, cells, origin))
+        self.potentials.append(InputFactor(scope, self.sizes, cells, origin))
 
     def cells(self, scope: Sequence[int]) -> int:
         return math.prod([self.sizes[variable] for variable in scope])

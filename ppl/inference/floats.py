@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from ppl.inference.contraction import Array, align, einsum, matmul, sweep
-from ppl.inference.factor_graph import Function, Leaf
+from ppl.inference.factor_graph import Determined, InputFactor
 from ppl.inference.plan import SMALL_STEP
 from ppl.model.factor import Decimals, Ratios
 
@@ -32,12 +32,12 @@ class FloatTable:
         self.scope, self.array, self.shift, self.spread = scope, array, shift, spread
 
     @staticmethod
-    def load(leaf: Leaf) -> FloatTable:
+    def load(leaf: InputFactor) -> FloatTable:
         table: FloatTable | None = leaf.floats
         if table is not None:
             return table
         cells = leaf.cells
-        if isinstance(cells, Function):  # mostly zeros, and quick to make again, so never kept
+        if isinstance(cells, Determined):  # mostly zeros, and quick to make again, so never kept
             array = np.zeros((len(cells.outputs), cells.row))
             array[np.arange(len(array)), cells.outputs] = 1
             return FloatTable(leaf.scope, array.reshape(leaf.shape), 0, math.log2(array.size))
@@ -48,7 +48,7 @@ class FloatTable:
         return FloatTable.load(leaf)
 
     @staticmethod
-    def prepare(leaves: Iterable[Leaf | None]) -> None:
+    def prepare(leaves: Iterable[InputFactor | None]) -> None:
         """Load all the tables that were read in bulk, in bulk: one at a time takes five times as long."""
         fresh = [(leaf, leaf.cells) for leaf in leaves if leaf and isinstance(leaf.cells, Decimals)]
         if not fresh:
@@ -150,7 +150,7 @@ def _power_of_two(power: float) -> Fraction:
     return Fraction(2**part) * Fraction(2) ** int(whole)
 
 
-def _from_ratios(leaf: Leaf, cells: Ratios) -> FloatTable:
+def _from_ratios(leaf: InputFactor, cells: Ratios) -> FloatTable:
     smallest, unit = min(filter(None, cells.numerators), default=1), cells.denominator.bit_length()
     largest = max(cells.numerators).bit_length()
     if unit - smallest.bit_length() < _RANGE > largest - unit:

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
-from ppl.inference.factor_graph import FactorGraph, Function, check_table_size
+from ppl.inference.factor_graph import Determined, FactorGraph, check_table_size
 from ppl.model.arithmetic import Arithmetic, Operator, operate
 from ppl.model.events import (
     RELATIONS,
@@ -110,10 +110,10 @@ def _spell(value: Fraction | int) -> str:
     return str(value) if isinstance(value, int) else format_exact(value)
 
 
-def function_of(derived: Derived, values: Sequence[Any]) -> Function:
+def function_of(derived: Derived, values: Sequence[Any]) -> Determined:
     check_table_size(len(derived.values) * len(values))
     state = {value: index for index, value in enumerate(values)}
-    return Function([state[value] for value in derived.values], len(values))
+    return Determined([state[value] for value in derived.values], len(values))
 
 
 def term_values(term: Term, variables: Sequence[Variable]) -> list[Fraction]:

@@ -15,7 +15,7 @@ from ppl.inference.formulas import as_variable, derive
 from ppl.inference.lowering import condition
 from ppl.inference.maximise import ROUNDING
 from ppl.inference.options import Options
-from ppl.inference.prune import connected, require_decided, unbarren
+from ppl.inference.prune import ancestral_set, connected, require_decided
 from ppl.model.events import And, Comparison, Event, InStates, Not, Or
 from ppl.model.factor import Ratios
 from ppl.model.network import Network
@@ -31,7 +31,9 @@ def independent(network: Network, question: Independent, options: Options) -> bo
     variables = list(dict.fromkeys((*left, *right, *question.given)))
     known = {*question.given, *situation.observed}
     reached = {
-        v for leaf in connected(graph, unbarren(graph, variables, known), left, known) for v in leaf.scope
+        v
+        for leaf in connected(graph, ancestral_set(graph, variables, known), left, known)
+        for v in leaf.scope
     }
     require_decided(graph, reached, known)
     if known.issuperset(reached.intersection(right)):  # the graph settles it, however many there are

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, Protocol
 
 from ppl.inference.exact import ExactTable
-from ppl.inference.factor_graph import FactorGraph, Leaf
+from ppl.inference.factor_graph import FactorGraph, InputFactor
 from ppl.inference.plan import Plan
 from ppl.model.arithmetic import NUMBER_BITS
 from ppl.model.factor import Decimals
@@ -17,26 +17,28 @@ _EXACT_COST = 1_500_000  # multiplications of small integers; about as long as i
 _EXACT_DECIMALS = 1_500  # cells that were read in bulk, which are slow to turn into fractions
 
 
-class Table(Protocol):
+class KernelTable(Protocol):
     """A kernel is a class of tables."""
 
     @property
     def scope(self) -> Sequence[int]: ...
     @staticmethod
-    def load(leaf: Leaf) -> Table: ...
-    def restrict(self, states: Mapping[int, int]) -> Table: ...
+    def load(leaf: InputFactor) -> KernelTable: ...
+    def restrict(self, states: Mapping[int, int]) -> KernelTable: ...
     @staticmethod
-    def contract(tables: Sequence[Any], scope: Collection[int], cells: int, maximise: bool) -> Table: ...
+    def contract(
+        tables: Sequence[Any], scope: Collection[int], cells: int, maximise: bool
+    ) -> KernelTable: ...
     def possible(self) -> bool: ...
     def fractions(self, sizes: Mapping[int, int], normalise: bool = False) -> list[Fraction]: ...
     def shares(self) -> list[float]: ...
     def best(self) -> list[tuple[int, ...]]: ...
 
 
-Kernel = type[Table]
+Kernel = type[KernelTable]
 
 
-def choose_kernel(graph: FactorGraph, plan: Plan, leaves: Sequence[Leaf], exact: bool) -> Kernel:
+def choose_kernel(graph: FactorGraph, plan: Plan, leaves: Sequence[InputFactor], exact: bool) -> Kernel:
     """Fractions, if they are wanted and the work is of classroom size."""
     if exact and plan.cost <= _EXACT_COST:
         bulk = sum(len(leaf.cells.written) for leaf in leaves if isinstance(leaf.cells, Decimals))

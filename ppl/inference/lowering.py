@@ -8,7 +8,7 @@ from itertools import product
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from ppl.inference.factor_graph import FactorGraph, Function, Leaf, check_table_size
+from ppl.inference.factor_graph import Determined, FactorGraph, InputFactor, check_table_size
 from ppl.inference.formulas import SMALL_TABLE, Derived, derive, function_of, tabulate
 from ppl.model.events import And, Event, Evidence, InStates, conjuncts, is_state
 from ppl.model.factor import Factor, Ratios
@@ -32,7 +32,7 @@ def _lower(network: Network) -> FactorGraph:
     for child, table in enumerate(network.tables):
         if isinstance(table, Factor):  # `set_table` would take n² steps for a parent of n
             graph.parents[child] = table.scope[:-1]
-            graph.tables[child] = Leaf(table.scope, graph.sizes, table.cells, "table")
+            graph.tables[child] = InputFactor(table.scope, graph.sizes, table.cells, "table")
             for parent in graph.parents[child]:
                 children[parent].append(child)
     graph.children = list(children)
@@ -54,7 +54,7 @@ def _lower(network: Network) -> FactorGraph:
     return graph
 
 
-def _defined(variable: Variable, derived: Derived) -> Function:
+def _defined(variable: Variable, derived: Derived) -> Determined:
     truth = isinstance(derived.values[0], bool)
     return function_of(derived, [True, False] if truth else list(map(Fraction, variable.states)))
 
@@ -98,7 +98,7 @@ def full_table(network: Network, variable: int) -> Factor:
     )
 
 
-class Situation(NamedTuple):
+class ConditionedGraph(NamedTuple):
     """A factor graph with some evidence worked into it, and the rest as observed states."""
 
     graph: FactorGraph
@@ -107,7 +107,7 @@ class Situation(NamedTuple):
     fractions: bool = True  # False where the caller only wants floats
 
 
-def condition(network: Network, evidence: Evidence, *, private: bool = False) -> Situation:
+def condition(network: Network, evidence: Evidence, *, private: bool = False) -> ConditionedGraph:
     """With `private`, the graph is the caller's own to add to."""
     graph = factor_graph(network)
     if private or evidence.interventions or evidence.likelihoods:
@@ -118,13 +118,13 @@ def condition(network: Network, evidence: Evidence, *, private: bool = False) ->
     exact = all(soft.exact for soft in evidence.likelihoods)
     if not exact:
         require_near(evidence.likelihoods)
-    situation = assume(Situation(graph, {}, exact), And((*stated, *evidence.events)))
+    situation = assume(ConditionedGraph(graph, {}, exact), And((*stated, *evidence.events)))
     for soft in evidence.likelihoods:
         situation.graph.add_potential((soft.variable,), Ratios.of(soft.weights), "likelihood")
     return situation
 
 
-def assume(situation: Situation, event: Event) -> Situation:
+def assume(situation: ConditionedGraph, event: Event) -> ConditionedGraph:
     """A new situation in which the event holds too. Plain states are observed; the rest become factors."""
     graph, observed = situation.graph, dict(situation.observed)
     constraints = []
@@ -139,4 +139,4 @@ def assume(situation: Situation, event: Event) -> Situation:
     for part in constraints:
         scope, truths = derive(graph, part)
         graph.add_potential(scope, Ratios(list(map(int, truths))), "event")
-    return Situation(graph, observed, situation.exact, situation.fractions)
+    return ConditionedGraph(graph, observed, situation.exact, situation.fractions)

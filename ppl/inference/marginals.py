@@ -8,20 +8,20 @@ from ppl.diagnostics import LimitError
 from ppl.inference.engine import ZeroWeight, needed_factors, posterior
 from ppl.inference.exact import ExactTable
 from ppl.inference.execute import STEP_OVERHEAD
-from ppl.inference.kernels import Table, choose_kernel
-from ppl.inference.lowering import Situation
+from ppl.inference.kernels import KernelTable, choose_kernel
+from ppl.inference.lowering import ConditionedGraph
 from ppl.inference.options import Options
 from ppl.inference.plan import run_backwards
 from ppl.inference.planner import check_work, make_plan, scopes_of
-from ppl.inference.prune import connected, unbarren
+from ppl.inference.prune import ancestral_set, connected
 from ppl.inference.slicing import run
 
 _DEAR = 200_000_000  # multiplications
 
 
 def all_marginals(
-    situation: Situation, wanted: Sequence[int], options: Options
-) -> tuple[dict[int, Table], bool]:
+    situation: ConditionedGraph, wanted: Sequence[int], options: Options
+) -> tuple[dict[int, KernelTable], bool]:
     """A table proportional to each wanted, unobserved variable's posterior; and whether they are exact."""
     graph, observed, exact = situation[:3]
     leaves = needed_factors(situation, wanted, options)
@@ -45,20 +45,20 @@ def all_marginals(
 
 
 def _apart(
-    situation: Situation, wanted: Sequence[int], options: Options, budget: int
-) -> tuple[dict[int, Table], bool] | None:
+    situation: ConditionedGraph, wanted: Sequence[int], options: Options, budget: int
+) -> tuple[dict[int, KernelTable], bool] | None:
     """Ask one by one about the variables that no evidence lies below, if that keeps to `budget`.
 
     In one plan, each of them ties its parents together: many findings over few diseases are hopeless
     that way, and easy alone.
     """
     graph, observed = situation.graph, situation.observed
-    core = unbarren(graph, (), observed)
+    core = ancestral_set(graph, (), observed)
     outer = [variable for variable in wanted if variable not in core]
     if not outer or not options.prune:
         return None
     for variable in outer:
-        leaves = connected(graph, unbarren(graph, (variable,), observed), (variable,), observed)
+        leaves = connected(graph, ancestral_set(graph, (variable,), observed), (variable,), observed)
         try:
             plan = make_plan(graph, scopes_of(leaves, observed), (variable,), options, uses=0.1)
         except LimitError:

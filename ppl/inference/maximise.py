@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from ppl import limits
 from ppl.inference.engine import ZeroWeight, needed_factors
 from ppl.inference.exact import ExactTable
-from ppl.inference.factor_graph import FactorGraph, Function
+from ppl.inference.factor_graph import Determined, FactorGraph
 from ppl.inference.kernels import Kernel, choose_kernel
-from ppl.inference.lowering import Situation
+from ppl.inference.lowering import ConditionedGraph
 from ppl.inference.options import Options
 from ppl.inference.plan import Plan
 from ppl.inference.planner import make_plan, scopes_of
@@ -28,7 +28,7 @@ class Maximum(NamedTuple):
     exact: bool
 
 
-def most_probable(situation: Situation, targets: Sequence[int], options: Options) -> Maximum:
+def most_probable(situation: ConditionedGraph, targets: Sequence[int], options: Options) -> Maximum:
     graph, observed = situation.graph, situation.observed
     leaves = needed_factors(situation, targets, options)
     maximised = _with_determined(graph, {*targets, *observed}).difference(observed)
@@ -54,7 +54,7 @@ def _with_determined(graph: FactorGraph, variables: set[int]) -> set[int]:
     """Add the helpers that these variables fix. Maximising them too changes nothing, and frees the order."""
     for helper in range(graph.stated, len(graph.sizes)):
         table = graph.tables[helper]
-        if table and isinstance(table.cells, Function) and variables.issuperset(graph.parents[helper]):
+        if table and isinstance(table.cells, Determined) and variables.issuperset(graph.parents[helper]):
             variables.add(helper)
     return variables
 

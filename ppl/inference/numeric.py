@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ppl.inference import engine
 from ppl.inference.impossible import impossible_evidence
-from ppl.inference.lowering import Situation, factor_graph
+from ppl.inference.lowering import ConditionedGraph, factor_graph
 from ppl.inference.marginals import all_marginals
 from ppl.inference.options import DEFAULT, Options
 from ppl.inference.rows import predict
@@ -17,8 +17,8 @@ from ppl.numerals import log10
 __all__ = ["log10_probability", "log10_weight", "marginals", "posterior", "predict"]
 
 
-def _situation(network: Network, observed: dict[int, int]) -> Situation:
-    return Situation(factor_graph(network), observed, False, False)
+def _situation(network: Network, observed: dict[int, int]) -> ConditionedGraph:
+    return ConditionedGraph(factor_graph(network), observed, False, False)
 
 
 def posterior(

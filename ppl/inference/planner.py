@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ppl.diagnostics import Diagnostic, LimitError
 from ppl.i18n import _
-from ppl.inference.factor_graph import FactorGraph, Leaf
+from ppl.inference.factor_graph import FactorGraph, InputFactor
 from ppl.inference.options import Options
 from ppl.inference.order import find_order, interaction_graph
 from ppl.inference.plan import Plan, eliminate
@@ -17,7 +17,7 @@ from ppl.numerals import magnitude
 Stage = tuple[Collection[int], bool]
 
 
-def scopes_of(leaves: Sequence[Leaf], observed: Mapping[int, object]) -> list[Sequence[int]]:
+def scopes_of(leaves: Sequence[InputFactor], observed: Mapping[int, object]) -> list[Sequence[int]]:
     untouched = observed.keys().isdisjoint
     return [
         leaf.scope

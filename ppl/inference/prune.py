@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterable, Mapping
 
 from ppl.diagnostics import Diagnostic, QueryError
 from ppl.i18n import _
-from ppl.inference.factor_graph import FactorGraph, Leaf
+from ppl.inference.factor_graph import FactorGraph, InputFactor
 from ppl.model.graph import ancestors
 from ppl.model.names import listing
 
 
-def unbarren(graph: FactorGraph, asked: Iterable[int], observed: Iterable[int]) -> set[int]:
+def ancestral_set(graph: FactorGraph, asked: Iterable[int], observed: Iterable[int]) -> set[int]:
     """The variables that are asked about, observed or weighted, and their ancestors. The rest sum to 1."""
     seeds = [*asked, *observed]
     for potential in graph.potentials:
@@ -25,7 +25,7 @@ def unbarren(graph: FactorGraph, asked: Iterable[int], observed: Iterable[int]) 
     return alive
 
 
-def factors_of(graph: FactorGraph, variables: Iterable[int]) -> list[Leaf]:
+def factors_of(graph: FactorGraph, variables: Iterable[int]) -> list[InputFactor]:
     """The tables of `variables`, and every potential."""
     tables = graph.tables
     return [table for variable in sorted(variables) if (table := tables[variable])] + graph.potentials
@@ -33,16 +33,16 @@ def factors_of(graph: FactorGraph, variables: Iterable[int]) -> list[Leaf]:
 
 def connected(
     graph: FactorGraph, alive: Collection[int], targets: Iterable[int], observed: Collection[int]
-) -> list[Leaf]:
+) -> list[InputFactor]:
     """The factors that reach a target through unobserved variables. The others are d-separated from it."""
-    touching: dict[int, list[Leaf]] = {}
+    touching: dict[int, list[InputFactor]] = {}
     for potential in graph.potentials:
         for variable in potential.scope:
             touching.setdefault(variable, []).append(potential)
     tables, children = graph.tables, graph.children
     queue = [variable for variable in targets if variable not in observed]
     seen = {*queue, *observed}
-    found: dict[Leaf, None] = {}
+    found: dict[InputFactor, None] = {}
     for variable in queue:
         near = [tables[child] for child in children[variable] if child in alive]
         near.append(tables[variable])
@@ -58,7 +58,9 @@ def connected(
     return list(found)
 
 
-def suspects(graph: FactorGraph, kept: Collection[Leaf], observed: Mapping[int, int | None]) -> list[Leaf]:
+def factors_with_zeros(
+    graph: FactorGraph, kept: Collection[InputFactor], observed: Mapping[int, int | None]
+) -> list[InputFactor]:
     """Of the factors that were dropped, those that could make the evidence impossible.
 
     An observation whose column has no zero is possible whatever its parents are.
@@ -75,7 +77,9 @@ def suspects(graph: FactorGraph, kept: Collection[Leaf], observed: Mapping[int, 
     return found
 
 
-def with_causes(graph: FactorGraph, leaves: Iterable[Leaf], observed: Iterable[int]) -> list[Leaf]:
+def with_causes(
+    graph: FactorGraph, leaves: Iterable[InputFactor], observed: Iterable[int]
+) -> list[InputFactor]:
     """`leaves`, and the tables above them whose zeros may rule out the states that they need."""
     found, seen = list(leaves), set(observed)
     for leaf in found:

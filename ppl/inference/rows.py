@@ -10,14 +10,14 @@ from ppl.diagnostics import LimitError
 from ppl.inference.batches import Batches, Columns, States, kinds_of
 from ppl.inference.contraction import Array, align
 from ppl.inference.execute import CELL_BYTES, STEP_OVERHEAD, execute, peak_cells
-from ppl.inference.factor_graph import FactorGraph, Leaf, check_table_size
+from ppl.inference.factor_graph import FactorGraph, InputFactor, check_table_size
 from ppl.inference.floats import FloatTable
 from ppl.inference.kernels import float_kernel
 from ppl.inference.lowering import factor_graph
 from ppl.inference.options import DEFAULT, Options
 from ppl.inference.plan import Plan
 from ppl.inference.planner import make_plan, scopes_of
-from ppl.inference.prune import connected, require_decided, suspects, unbarren, with_causes
+from ppl.inference.prune import ancestral_set, connected, factors_with_zeros, require_decided, with_causes
 from ppl.inference.slicing import run
 from ppl.model.factor import Ratios
 from ppl.model.network import Network
@@ -97,17 +97,17 @@ def _log_posterior(graph: FactorGraph, variable: int, columns: Columns, rows: in
         cells = [int(shown in (state, size)) for state in range(size) for shown in range(size + 1)]
         graph.set_table(seen, (parent,), Ratios(cells))
         observed[seen] = np.where(states < 0, size, states)
-    leaves = connected(graph, unbarren(graph, (variable,), observed), (variable,), observed)
+    leaves = connected(graph, ancestral_set(graph, (variable,), observed), (variable,), observed)
     require_decided(graph, [variable, *(v for leaf in leaves for v in leaf.scope)], observed)
     logs = _log_sums(graph, leaves, (variable,), observed, row, rows, options)
-    if doubtful := with_causes(graph, suspects(graph, leaves, dict.fromkeys(observed)), observed):
+    if doubtful := with_causes(graph, factors_with_zeros(graph, leaves, dict.fromkeys(observed)), observed):
         logs[np.isinf(_log_sums(graph, doubtful, (), observed, row, rows, options)[:, 0])] = -np.inf
     return logs
 
 
 def _log_sums(
     graph: FactorGraph,
-    leaves: Sequence[Leaf],
+    leaves: Sequence[InputFactor],
     keep: tuple[int, ...],
     observed: Columns,
     row: int,

@@ -14,8 +14,8 @@ from ppl.diagnostics import Diagnostic, LimitError
 from ppl.i18n import _
 from ppl.inference.exact import ExactTable
 from ppl.inference.execute import CELL_BYTES, SMALL_PLAN, STEP_OVERHEAD, execute, loader, peak_cells
-from ppl.inference.factor_graph import Leaf
-from ppl.inference.kernels import Kernel, Table
+from ppl.inference.factor_graph import InputFactor
+from ppl.inference.kernels import Kernel, KernelTable
 from ppl.inference.options import Options
 from ppl.inference.plan import Plan
 from ppl.numerals import format_count
@@ -24,8 +24,8 @@ _LONG_WORK = 300_000_000
 
 
 def run(
-    plan: Plan, leaves: Sequence[Leaf], observed: Mapping[int, int], kernel: Kernel, options: Options
-) -> list[Table]:
+    plan: Plan, leaves: Sequence[InputFactor], observed: Mapping[int, int], kernel: Kernel, options: Options
+) -> list[KernelTable]:
     """The outputs of a plan that only sums."""
     if plan.cost <= SMALL_PLAN and _fits_easily(plan, options):
         tables = execute(plan, leaves, loader(kernel, observed), kernel.contract)
@@ -47,7 +47,7 @@ def run(
 
 
 def placed(
-    table: Table, sizes: Mapping[int, int], fixed: Mapping[int, int], normalise: bool = False
+    table: KernelTable, sizes: Mapping[int, int], fixed: Mapping[int, int], normalise: bool = False
 ) -> list[Fraction]:
     """The table's cells over the variables of `sizes`, with zeros where those disagree with `fixed`."""
     free = {variable: size for variable, size in sizes.items() if variable not in fixed}
@@ -71,7 +71,7 @@ def _offsets(sizes: Mapping[int, int], fixed: Mapping[int, int]) -> list[int]:
 
 def slices(
     plan: Plan,
-    leaves: Sequence[Leaf],
+    leaves: Sequence[InputFactor],
     observed: Mapping[int, int],
     kernel: Kernel,
     options: Options,

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from ppl.inference.factor_graph import FactorGraph, Leaf
+from ppl.inference.factor_graph import FactorGraph, InputFactor
 from ppl.inference.floats import FloatTable
 
 
-def has_witness(graph: FactorGraph, suspects: Iterable[Leaf], observed: Mapping[int, int]) -> bool:
+def has_witness(graph: FactorGraph, suspects: Iterable[InputFactor], observed: Mapping[int, int]) -> bool:
     """Work back from `suspects`, giving each the likeliest parents. False proves nothing.
 
     A variable that is never given a state can take one later, from its own table.

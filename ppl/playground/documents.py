@@ -16,7 +16,7 @@ from ppl.model.notation import quote
 from ppl.syntax import parse_leniently, tree
 
 
-class Document(NamedTuple):
+class EditorText(NamedTuple):
     title: str
     file_name: str  # for its download
     text: str
@@ -29,28 +29,28 @@ class Access(NamedTuple):
     paths: frozenset[str] = frozenset()
 
 
-def examples() -> list[Document]:
+def examples() -> list[EditorText]:
     return [
-        Document(f"{name}: {_(description)}", f"{name}.ppl", starters.text(name))
+        EditorText(f"{name}: {_(description)}", f"{name}.ppl", starters.text(name))
         for name, description in starters.DESCRIPTIONS.items()
         if name != "assignment"  # it is for the grader
     ]
 
 
-def open_file(path: Path) -> tuple[Document, Access]:
+def open_file(path: Path) -> tuple[EditorText, Access]:
     """A file of any format as `.ppl` text. Mistakes in a `.ppl` file are left for the editor to show."""
     room = limits.REQUEST_BYTES // 2  # the rest is for JSON's escapes
     text = _converted(path) if formats.format_of(path) else read_source(path, room).text
     named = _files_named(parse_leniently(Source(path.name, text))[0])
     stem = Path(path.name.removesuffix(".gz")).stem
-    return Document(path.name, f"{stem}.ppl", text), Access(path.parent, frozenset(map(_spelling, named)))
+    return EditorText(path.name, f"{stem}.ppl", text), Access(path.parent, frozenset(map(_spelling, named)))
 
 
 def _converted(path: Path) -> str:
-    from ppl.formats import export, tidy  # these import numpy
+    from ppl.formats import export, ppl_writer
 
     loaded = formats.read_network(path)
-    text = tidy.write(export.Export(loaded.network, path, full_table, loaded.evidence))
+    text = ppl_writer.write(export.Export(loaded.network, path, full_table, loaded.evidence))
     if len(text.encode()) <= limits.REQUEST_BYTES // 8:
         return "".join(f"# {' '.join(note.message.split())}\n" for note in loaded.diagnostics) + text
     note = _("This network is too long to edit here. Write your queries below.")

@@ -32,7 +32,7 @@ _ROWS = 200  # of one answer
 _program = lru_cache(maxsize=1)(compile_text)
 
 
-class Ask(NamedTuple):
+class PageState(NamedTuple):
     """The state of the page."""
 
     text: str
@@ -41,7 +41,7 @@ class Ask(NamedTuple):
     label: str | None  # of the query to be explained; None for the target
 
 
-def answers(ask: Ask, access: Access) -> Reply:
+def answers(ask: PageState, access: Access) -> Reply:
     """The problems in the text and, if it is a model, its variables and the answers to its queries."""
     _program.cache_clear()  # an imported file, or the language, may have changed
     program = _program(ask.text, access)
@@ -57,7 +57,7 @@ def answers(ask: Ask, access: Access) -> Reply:
     return {"variables": program.network.variables, "cards": cards, **reply_of(problems)}
 
 
-def picture(ask: Ask, access: Access) -> Reply:
+def picture(ask: PageState, access: Access) -> Reply:
     """The network under the clicked evidence, and the target's posterior."""
     program = _program(ask.text, access)
     network, clicked = program.network, _clicked(ask, program)
@@ -85,7 +85,7 @@ def picture(ask: Ask, access: Access) -> Reply:
     return reply | reply_of(dict.fromkeys(problems))
 
 
-def solution(ask: Ask, access: Access) -> Reply:
+def solution(ask: PageState, access: Access) -> Reply:
     program = _program(ask.text, access)
     if not (query := _chosen_query(ask, program)):
         return reply_of([])
@@ -106,7 +106,7 @@ def _place(diagnostic: Diagnostic) -> dict[str, int]:
     return {"start": start, "end": end}
 
 
-def _clicked(ask: Ask, program: Program) -> Evidence:
+def _clicked(ask: PageState, program: Program) -> Evidence:
     """Without clicks on what an edit has since removed, or on a variable that the text itself observes."""
     network, fixed, observed = program.network, program.observed.observed(), {}
     for name, state in ask.evidence.items():
@@ -116,7 +116,7 @@ def _clicked(ask: Ask, program: Program) -> Evidence:
     return Evidence.of(observed)
 
 
-def _target_query(ask: Ask, program: Program) -> Query | None:
+def _target_query(ask: PageState, program: Program) -> Query | None:
     network = program.network
     if ask.target is None or ask.target not in network.index:
         return None
@@ -126,7 +126,7 @@ def _target_query(ask: Ask, program: Program) -> Query | None:
     return Query("", text, Posterior((network.index[ask.target],), evidence))
 
 
-def _chosen_query(ask: Ask, program: Program) -> Query | None:
+def _chosen_query(ask: PageState, program: Program) -> Query | None:
     if ask.label is None:
         return _target_query(ask, program)
     return next((query for query in program.queries if query.label == ask.label), None)

@@ -41,7 +41,7 @@ class _Playground:
         self.file = file
         self.language = current_language()
         self.sandbox = Sandbox(limits.REQUEST_SECONDS, limits.REQUEST_MEMORY)
-        self.opened: list[documents.Document] = []
+        self.opened: list[documents.EditorText] = []
         self.access = documents.Access()
         if file:
             document, self.access = documents.open_file(file)
@@ -86,7 +86,7 @@ class _Playground:
             yield
 
 
-async def _read(request: Request) -> replies.Ask | None:
+async def _read(request: Request) -> replies.PageState | None:
     """None if the body is too large."""
     body = bytearray()
     async for piece in request.stream():
@@ -94,7 +94,7 @@ async def _read(request: Request) -> replies.Ask | None:
         if len(body) > limits.REQUEST_BYTES:
             return None
     fields = json.loads(body)
-    ask = replies.Ask(
+    ask = replies.PageState(
         fields["text"], dict(fields.get("evidence", ())), fields.get("target"), fields.get("label")
     )
     # Raises unless all are text. Half of an emoji is not.

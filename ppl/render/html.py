@@ -19,7 +19,7 @@ from ppl.explain.document import (
     Equation,
     Heading,
     Picture,
-    Table,
+    Tabular,
     Text,
 )
 from ppl.i18n import _, language
@@ -125,7 +125,7 @@ def _block(block: Block, setter: _MathML) -> str:
             left, *right = (setter.inline(line, ' displaystyle="true"') for line in (left, *right))
             lines = "".join(f"<div>{line}</div>" for line in right)
             return f'<div class="equation">{left}<div>{lines}</div></div>'
-        case Table():
+        case Tabular():
             return _table(block, setter)
         case Conclusion(content):
             return f'<p class="conclusion"><strong>{escape(_("Answer"))}</strong> {setter.cell(content)}</p>'
@@ -133,7 +133,7 @@ def _block(block: Block, setter: _MathML) -> str:
             return _figure(block)
 
 
-def _table(block: Table, setter: _MathML) -> str:
+def _table(block: Tabular, setter: _MathML) -> str:
     classes = [' class="number"' if numeric else "" for numeric in numeric_columns(block)]
 
     def line(cells: Sequence[Cell], tag: str = "td", marked: bool = False) -> str:

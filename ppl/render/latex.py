@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from ppl.explain.document import Block, Bullets, Conclusion, Document, Equation, Heading, Table, Text
+from ppl.explain.document import Block, Bullets, Conclusion, Document, Equation, Heading, Tabular, Text
 from ppl.i18n import _, language
 from ppl.render.typeset import BREAK, Typesetter, numeric_columns, one_line
 
@@ -143,7 +143,7 @@ def _block(block: Block, setter: Latex) -> str:
             left, right = setter.lines(block)
             body = "\\\\\n  ".join(setter.inline(r"\displaystyle{}" + line) for line in right)
             return rf"\working{{{setter.inline(left)[1:-1]}}}{{%" + f"\n  {body}}}"
-        case Table():
+        case Tabular():
             return _table(block, setter)
         case Conclusion(content):
             body = rf"\raggedright\textbf{{{escape(_('Answer'))}:}} {setter.cell(content)}"
@@ -151,7 +151,7 @@ def _block(block: Block, setter: Latex) -> str:
     return ""
 
 
-def _table(block: Table, setter: Latex) -> str:
+def _table(block: Tabular, setter: Latex) -> str:
     def line(cells: Sequence[str], marked: bool = False) -> str:
         return " & ".join([*cells, r"$\leftarrow$"] if marked else cells) + r" \\"
 
@@ -164,7 +164,7 @@ def _table(block: Table, setter: Latex) -> str:
     return "\n".join([*lines, rf"\end{{{kind}}}"])
 
 
-def _columns(block: Table, setter: Latex) -> str:
+def _columns(block: Tabular, setter: Latex) -> str:
     """Natural widths if the table fits the page. Otherwise the widest columns give way, and wrap."""
     columns = zip(block.head, *block.rows, strict=True)
     widths = [max(len(setter.plain.cell(cell)) for cell in column) + 3 for column in columns]

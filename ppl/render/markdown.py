@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ppl.explain.document import Block, Bullets, Cell, Conclusion, Document, Equation, Heading, Table, Text
+from ppl.explain.document import Block, Bullets, Cell, Conclusion, Document, Equation, Heading, Tabular, Text
 from ppl.i18n import _, language
 from ppl.render.latex import Latex
 from ppl.render.typeset import BREAK, numeric_columns, one_line
@@ -53,7 +53,7 @@ def _block(block: Block, setter: _Dollars) -> str:
             return "\n".join(f"- {cell(item)}" for item in items)
         case Equation():
             return _equation(block, setter)
-        case Table():
+        case Tabular():
             rows = [list(map(cell, block.head)), ["--:" if n else "---" for n in numeric_columns(block)]]
             for place, row in enumerate(filter(None, (*block.rows, block.foot))):
                 rows.append([f"**{c}**" if c and place in block.marked else c for c in map(cell, row)])

@@ -10,7 +10,18 @@ from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from ppl.explain.document import Equation
-from ppl.explain.formula import PI, Formula, Function, Listing, Negative, Number, Operation, Power, Ratio, Row
+from ppl.explain.formula import (
+    PI,
+    Formula,
+    Function,
+    Listing,
+    Negative,
+    Numeral,
+    Operations,
+    Phrase,
+    Power,
+    Ratio,
+)
 from ppl.numerals import format_number, magnitude
 
 _EXACT_DIGITS = 7  # a decimal this short is never rounded in a step
@@ -29,7 +40,7 @@ class Shown(NamedTuple):
     exact: bool
 
 
-def show(number: Number, digits: int, extra: int = 0) -> Shown:
+def show(number: Numeral, digits: int, extra: int = 0) -> Shown:
     return _show(*number.value.as_integer_ratio(), number.role, digits, extra)
 
 
@@ -62,11 +73,11 @@ def _significant(value: Fraction, significant: int, power: int) -> str:
     return format_number(value, significant + 1)
 
 
-def numbers(formula: Formula) -> Iterator[Number]:
+def numbers(formula: Formula) -> Iterator[Numeral]:
     match formula:
-        case Number():
+        case Numeral():
             yield formula
-        case Row(parts) | Listing(parts) | Operation(_, parts) | Function(_, parts):
+        case Phrase(parts) | Listing(parts) | Operations(_, parts) | Function(_, parts):
             for part in parts:
                 yield from numbers(part)
         case Negative(operand):
@@ -83,11 +94,11 @@ class _Symbolic(Exception):
 _OPERATORS = {"+": operator.add, "−": operator.sub, "×": operator.mul, " ": operator.mul}
 
 
-def _evaluate(formula: Formula, read: Callable[[Number], Fraction]) -> Fraction:
+def _evaluate(formula: Formula, read: Callable[[Numeral], Fraction]) -> Fraction:
     match formula:
-        case Number():
+        case Numeral():
             return read(formula)
-        case Operation(sign, operands):
+        case Operations(sign, operands):
             return reduce(_OPERATORS[sign], [_evaluate(operand, read) for operand in operands])
         case Negative(operand):
             return -_evaluate(operand, read)
@@ -119,7 +130,7 @@ def _comes_to(side: Formula, last: Shown, digits: int, extra: int) -> bool:
 
 def _as_fraction(formula: Formula) -> str:
     match formula:
-        case Ratio(Number(above), Number(below)):
+        case Ratio(Numeral(above), Numeral(below)):
             return f"{above}/{below}" if above.denominator == below.denominator == 1 else ""
     return ""
 
@@ -133,12 +144,12 @@ class Side(NamedTuple):
 def settle(equation: Equation, digits: int) -> list[Side]:
     """The sides with = or ≈ between them, and digits enough for each to come to the last as printed."""
     *steps, last = equation.sides
-    end = show(last, digits) if isinstance(last, Number) else None
+    end = show(last, digits) if isinstance(last, Numeral) else None
     sides: list[Side] = []
     before = ""
     was_exact = True
     for place, formula in enumerate(equation.sides):
-        shown = show(formula, digits) if isinstance(formula, Number) else None
+        shown = show(formula, digits) if isinstance(formula, Numeral) else None
         if shown and shown.text == before:
             continue
         if shown and end and place < len(steps) and not shown.exact:
@@ -151,5 +162,5 @@ def settle(equation: Equation, digits: int) -> list[Side]:
         sides.append(Side(relation if sides else "", formula, extra))
         before = shown.text if shown else _as_fraction(formula)
         # Rounded numbers among symbols, such as the weights of soft evidence, only name a thing.
-        was_exact = exact or isinstance(formula, Row)
+        was_exact = exact or isinstance(formula, Phrase)
     return sides

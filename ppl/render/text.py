@@ -12,7 +12,7 @@ import rich.console
 import rich.table
 import rich.text
 
-from ppl.explain.document import Block, Bullets, Conclusion, Document, Equation, Heading, Table, Text
+from ppl.explain.document import Block, Bullets, Conclusion, Document, Equation, Heading, Tabular, Text
 from ppl.i18n import _, language
 from ppl.render.typeset import BREAK, Typesetter, numeric_columns, one_line
 
@@ -51,7 +51,7 @@ def _block(block: Block, setter: Typesetter) -> str:
             return "\n".join(_wrap(setter.cell(item), _INDENT + "• ") for item in items)
         case Equation():
             return textwrap.indent(_equation(block, setter), _INDENT)
-        case Table():
+        case Tabular():
             return textwrap.indent(_table(block, setter), _INDENT)
         case Conclusion(content):
             return _wrap(setter.cell(content), _("Answer") + ": ")
@@ -89,7 +89,7 @@ def _fill(start: str, formula: str, margin: str) -> list[str]:
     return lines
 
 
-def _table(block: Table, setter: Typesetter) -> str:
+def _table(block: Tabular, setter: Typesetter) -> str:
     # Text objects, since rich would read brackets in a plain string as markup.
     head, foot, *rows = (
         [rich.text.Text(setter.cell(cell)) for cell in row] for row in (block.head, block.foot, *block.rows)

@@ -5,20 +5,20 @@ from __future__ import annotations
 from functools import lru_cache
 
 from ppl.diagnostics import printable
-from ppl.explain.document import Cell, Equation, Table, Text
+from ppl.explain.document import Cell, Equation, Tabular, Text
 from ppl.explain.formula import (
     Formula,
     Function,
+    Identifier,
     Indexed,
     Listing,
-    Name,
     Negative,
-    Number,
-    Operation,
+    Numeral,
+    Operations,
     Over,
+    Phrase,
     Power,
     Ratio,
-    Row,
     Sign,
     Symbol,
 )
@@ -152,9 +152,9 @@ class Typesetter:
             return part(inner, needs).replace(BREAK, "")
 
         match formula:
-            case Number():
+            case Numeral():
                 return self._number(formula, extra, stack)
-            case Name(text):
+            case Identifier(text):
                 return self.name(text), _ATOM
             case Symbol(text):
                 return self.symbol(text), _ATOM
@@ -164,17 +164,17 @@ class Typesetter:
                 return (BREAK if spaced else "") + self.sign(text, spaced), _ATOM
             case Indexed(letter, index):
                 return self.indexed(letter, index), _ATOM
-            case Row(items):
+            case Phrase(items):
                 text = "".join(map(part, items))
                 return self._kept_whole(text, formula, self.unbroken), _ATOM
             case Listing(items):
                 mark = ";" if has_decimal_comma(self.language) and any(numbers(formula)) else ","
                 return (self.sign(mark) + self.gap() + BREAK).join(map(part, items)), _ATOM
-            case Operation(sign, (first, *rest)):
+            case Operations(sign, (first, *rest)):
                 strength = _SUM if sign in "+−" else _PRODUCT
                 between = self.gap() + BREAK if sign == " " else BREAK + self.sign(sign, True)
                 # A sum inside a sum keeps its brackets too: they show where its terms came from.
-                opening = part(first, _SUM if isinstance(first, Number) else strength)
+                opening = part(first, _SUM if isinstance(first, Numeral) else strength)
                 text = between.join([opening, *(part(item, _PRODUCT) for item in rest)])
                 widest = {"×": _SHORT_PRODUCT, " ": self.unbroken}.get(sign)
                 return self._kept_whole(text, formula, widest) if widest else text, strength
@@ -183,9 +183,9 @@ class Typesetter:
             case Ratio(above, below):
                 if stack and max(len(self.plain.formula(p)) for p in (above, below)) <= _WIDEST:
                     return self.fraction(whole(above), whole(below)), _POWER
-                simple = all(isinstance(p, Number) and p.role == "count" for p in (above, below))
+                simple = all(isinstance(p, Numeral) and p.role == "count" for p in (above, below))
                 slash = self.sign("/") if simple else BREAK + self.sign("/", True)
-                flat = isinstance(above, Operation) and "/" not in self.plain.formula(above)
+                flat = isinstance(above, Operations) and "/" not in self.plain.formula(above)
                 needs = _PRODUCT if flat else _POWER
                 return part(above, needs) + slash + part(below, _POWER), _PRODUCT
             case Power(base, exponent):
@@ -202,7 +202,7 @@ class Typesetter:
                 return self.over(sign, whole(variables)) + part(body, _PRODUCT), _PRODUCT
         raise TypeError(formula)
 
-    def _number(self, number: Number, extra: int, stack: bool) -> tuple[str, int]:
+    def _number(self, number: Numeral, extra: int, stack: bool) -> tuple[str, int]:
         text = show(number, self.digits, extra).text
         negative, text = text.startswith("-"), text.removeprefix("-")
         if number.role == "count" and text.isdigit() and len(text) > 3:
@@ -219,9 +219,9 @@ class Typesetter:
         return (self.sign("−") + text, _SUM) if negative else (text, strength)
 
 
-def numeric_columns(table: Table) -> list[bool]:
+def numeric_columns(table: Tabular) -> list[bool]:
     """Which columns hold whole numbers, and so are set flush right. Probabilities line up on the left."""
     return [
-        all(isinstance(cell, Number) and cell.value.denominator == 1 for cell in column)
+        all(isinstance(cell, Numeral) and cell.value.denominator == 1 for cell in column)
         for column in zip(*table.rows, strict=True)
     ]

@@ -13,8 +13,8 @@ from ppl.diagnostics import Diagnostic, LimitError, ModelError
 from ppl.i18n import N_, _
 from ppl.numerals import format_count
 from ppl.syntax import plain
-from ppl.syntax.elements import WORD, Element, Step, Stuck, name_at, run
-from ppl.syntax.page import Page, too_deep, unescape
+from ppl.syntax.elements import WORD, Element, ParseFailure, Step, name_at, run
+from ppl.syntax.page import NormalisedText, too_deep, unescape
 from ppl.syntax.tree import Broken, Name, Rows, Statement
 
 _ROW_GAP = re.compile(r"[ \n;]*")
@@ -35,19 +35,19 @@ class Form(NamedTuple):
 Forms = Mapping[str, Form]
 
 
-def attempt(form: Form, page: Page, start: int, stop: int) -> tuple[int, list[Any]] | None:
+def attempt(form: Form, page: NormalisedText, start: int, stop: int) -> tuple[int, list[Any]] | None:
     """Read one statement or row to its end. On an error, note it on the page and give None."""
     try:
         try:
             end, nodes = run(form.element, page, start)
         except pp.ParseException as error:
-            raise Stuck(error.loc, N_("this can't be read")) from None
+            raise ParseFailure(error.loc, N_("this can't be read")) from None
         if end > stop:
-            raise Stuck(stop, N_("this can't be read"))
+            raise ParseFailure(stop, N_("this can't be read"))
         if not _END.match(page, end, stop):
-            raise Stuck(end, N_("what came before is complete, so this is left over"))
+            raise ParseFailure(end, N_("what came before is complete, so this is left over"))
         return end, list(nodes)
-    except Stuck as stuck:
+    except ParseFailure as stuck:
         from ppl.syntax.faults import diagnose
 
         page.errors.append(diagnose(page, start, stuck, form.example))
@@ -58,7 +58,9 @@ def attempt(form: Form, page: Page, start: int, stop: int) -> tuple[int, list[An
     return None
 
 
-def statements(forms: Forms, page: Page, position: int, stop: int, top: bool = False) -> Iterator[Statement]:
+def statements(
+    forms: Forms, page: NormalisedText, position: int, stop: int, top: bool = False
+) -> Iterator[Statement]:
     while (start := _skip(_STATEMENT_GAP, page, position, stop)) < stop and len(page.errors) < limits.ERRORS:
         if top and (found := plain.statement(page.source, page.offset + start)):
             position = found.span.end - page.offset
@@ -80,12 +82,12 @@ def statements(forms: Forms, page: Page, position: int, stop: int, top: bool = F
         yield Broken(keyword, _subjects(keyword, page, start, position), page.span(start, position))
 
 
-def _skip(gap: re.Pattern[str], page: Page, position: int, stop: int) -> int:
+def _skip(gap: re.Pattern[str], page: NormalisedText, position: int, stop: int) -> int:
     found = gap.match(page, position, stop)
     return found.end() if found else stop
 
 
-def _recover(forms: Forms, keyword: str, page: Page, start: int, stop: int) -> int:
+def _recover(forms: Forms, keyword: str, page: NormalisedText, start: int, stop: int) -> int:
     """Where the next statement starts, past all that may belong to this broken one."""
     starts = re.compile(rf"(?:(?i:{'|'.join(forms)}) +[^ =:,]|[Pp]r? *\()")
     # A list or a table's rows may run on, and then only a keyword shows where the next statement starts.
@@ -104,7 +106,7 @@ def _recover(forms: Forms, keyword: str, page: Page, start: int, stop: int) -> i
     return stop
 
 
-def _subjects(keyword: str, page: Page, start: int, end: int) -> tuple[str, ...]:
+def _subjects(keyword: str, page: NormalisedText, start: int, end: int) -> tuple[str, ...]:
     if keyword in ("query", "observe"):
         return ()
     if keyword in ("cpt", "prior", "p", "pr") and (bar := page.find("|", start, end)) >= 0:
@@ -113,10 +115,10 @@ def _subjects(keyword: str, page: Page, start: int, end: int) -> tuple[str, ...]
     return tuple(dict.fromkeys(name_at(page, *word.span()).text for word in words))
 
 
-def _braces(read: Callable[[Page, int, int], object]) -> Element:
+def _braces(read: Callable[[NormalisedText, int, int], object]) -> Element:
     """`{ … }`, whose `{` may stand on the next line. `read` makes one node of what is inside."""
 
-    def step(page: Page, position: int) -> tuple[int, list[Any]]:
+    def step(page: NormalisedText, position: int) -> tuple[int, list[Any]]:
         brace = _BRACE.match(page, position)
         if not brace:
             raise pp.ParseException(page, position, "")
@@ -134,7 +136,7 @@ def block(forms: Forms) -> Element:
 
 
 def rows(form: Form) -> Element:
-    def read(page: Page, first: int, stop: int) -> Rows:
+    def read(page: NormalisedText, first: int, stop: int) -> Rows:
         found, position, complete = [], first, True
         while (start := _skip(_ROW_GAP, page, position, stop)) < stop:
             if quick := plain.row(page.source, page.offset + start):
@@ -152,7 +154,7 @@ def rows(form: Form) -> Element:
     return _braces(read)
 
 
-def _cells(page: Page, start: int, stop: int) -> tuple[tuple[Name, ...], ...]:
+def _cells(page: NormalisedText, start: int, stop: int) -> tuple[tuple[Name, ...], ...]:
     """Rows of data, split at commas or, where the header has none, as a spreadsheet pastes them."""
     text = page.typed(start, stop)
     lines = [line for line in re.sub(plain.COMMENT, "", text).split("\n") if line.strip()] or [""]
@@ -180,7 +182,7 @@ def _cells(page: Page, start: int, stop: int) -> tuple[tuple[Name, ...], ...]:
     return tuple(tuple(row) for row in table if any(cell.text for cell in row))
 
 
-def _too_many_cells(page: Page, start: int) -> LimitError:
+def _too_many_cells(page: NormalisedText, start: int) -> LimitError:
     message = _("this data has more than {limit} cells").format(limit=format_count(limits.STATEMENTS))
     advice = _('keep it in a file of its own: data d "d.csv"')
     return LimitError(Diagnostic("too-large", message, page.span(start - 1, start), advice))

@@ -14,17 +14,17 @@ from typing import Any, NoReturn, cast
 import pyparsing as pp
 
 from ppl.diagnostics import Span
-from ppl.syntax.page import LETTER, Page, unescape
+from ppl.syntax.page import LETTER, NormalisedText, unescape
 from ppl.syntax.tree import Name
 
 WORD = f"[A-Za-z_{LETTER}][A-Za-z0-9_{LETTER}]*"
 WORD_END = f"(?![A-Za-z0-9_{LETTER}])"
 
 Element = pp.ParserElement
-Build = Callable[[Page, int, int], object]  # from a token's start and end
+Build = Callable[[NormalisedText, int, int], object]  # from a token's start and end
 
 
-class Stuck(Exception):
+class ParseFailure(Exception):
     """The text at `position` fits nothing. `message` is not yet translated."""
 
     def __init__(self, position: int, message: str, closer: str = "") -> None:
@@ -47,22 +47,22 @@ class Token(pp.Token):
         found = self.regex.match(instring, loc)
         if not found:
             raise pp.ParseException(instring, loc, "", self)
-        return found.end(), [self.build(cast(Page, instring), *found.span(1))] if self.build else []
+        return found.end(), [self.build(cast(NormalisedText, instring), *found.span(1))] if self.build else []
 
 
 class Step(pp.Token):
     """Whatever `read` does: it gives the position it reached, and its nodes."""
 
-    def __init__(self, read: Callable[[Page, int], tuple[int, Any]]) -> None:
+    def __init__(self, read: Callable[[NormalisedText, int], tuple[int, Any]]) -> None:
         super().__init__()
         self.read = read
         self.skipWhitespace = self.mayIndexError = False
 
     def parseImpl(self, instring: str, loc: int, do_actions: bool = True) -> tuple[int, Any]:
-        return self.read(cast(Page, instring), loc)
+        return self.read(cast(NormalisedText, instring), loc)
 
 
-def run(element: Element, page: Page, position: int) -> tuple[int, Any]:
+def run(element: Element, page: NormalisedText, position: int) -> tuple[int, Any]:
     # `parse_string` can only start at 0, and would copy the page for each statement. Nothing here has a
     # parse action or skips spaces by itself, so `parseImpl` is all there is to do.
     return element.parseImpl(page, position)
@@ -78,7 +78,7 @@ def node(element: Element, build: Callable[..., object]) -> Element:
     """One node, from the element's tokens and then its span."""
     element = element.streamline()
 
-    def read(page: Page, start: int) -> tuple[int, list[Any]]:
+    def read(page: NormalisedText, start: int) -> tuple[int, list[Any]]:
         end, tokens = run(element, page, start)
         while start < end and page[start] in " \n":
             start += 1
@@ -90,8 +90,8 @@ def node(element: Element, build: Callable[..., object]) -> Element:
 def missing(message: str, closer: str = "") -> Element:
     """The last alternative, where nothing else may stand."""
 
-    def fail(page: Page, position: int) -> NoReturn:
-        raise Stuck(position, message, closer)
+    def fail(page: NormalisedText, position: int) -> NoReturn:
+        raise ParseFailure(position, message, closer)
 
     return Step(fail)
 
@@ -115,7 +115,7 @@ def keyword(words: str, keep: bool = False) -> Element:
     )
 
 
-def name_at(page: Page, start: int, end: int) -> Name:
+def name_at(page: NormalisedText, start: int, end: int) -> Name:
     if page[start] == '"':
         return Name(unescape(page.typed(start, end)), page.span(start, end), True)
     return Name(page.word(start, end), page.span(start, end))

@@ -23,8 +23,8 @@ from ppl.syntax.elements import (
     optional,
     separated,
 )
-from ppl.syntax.page import Page
-from ppl.syntax.precedence import Sign, bracketed, call, nest
+from ppl.syntax.page import NormalisedText
+from ppl.syntax.precedence import OperatorToken, bracketed, call, nest
 from ppl.syntax.tree import Entry, Expression, Name, Number, Unary, Vector
 
 _NAME = f'(?!(?i:{"|".join(sorted(RESERVED))}){WORD_END}){WORD}|"_*"'
@@ -48,16 +48,16 @@ _LOGIC = rf"[=!<>]=|<>|&&|[=<>≠≤≥&∨∈∉]|(?i:and|or|in|not +in){WORD_E
 _BAR = rf"\||(?i:given){WORD_END}"
 
 
-def _number(page: Page, start: int, end: int) -> Number:
+def _number(page: NormalisedText, start: int, end: int) -> Number:
     return Number(page[start:end].replace(" ", ""), page.span(start, end))
 
 
-def _sign(page: Page, start: int, end: int) -> Sign:
+def _sign(page: NormalisedText, start: int, end: int) -> OperatorToken:
     text = " ".join(page[start:end].lower().split())
-    return Sign(_SPELLINGS.get(text, text), page.span(start, end))
+    return OperatorToken(_SPELLINGS.get(text, text), page.span(start, end))
 
 
-def _raised(page: Page, start: int, end: int) -> Expression:
+def _raised(page: NormalisedText, start: int, end: int) -> Expression:
     digits = page[start:end].translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-"))
     power = Number(digits.lstrip("-"), page.span(start, end))
     return Unary("-", power, power.span) if digits[0] == "-" else power
@@ -78,7 +78,7 @@ _sign_state = Token(
     rf"[-+](?= *(?:[],;|)}}>:\n&∨]|$|(?i:and|or|given|using|order|expect){WORD_END}))", name_at
 )
 _prefix = Token(rf"[-+~]|!(?!=)|(?i:not){WORD_END}", _sign)
-_power = Token("(?=[⁰¹²³⁴-⁹⁻])", lambda page, start, end: Sign("^", page.span(start, end)))
+_power = Token("(?=[⁰¹²³⁴-⁹⁻])", lambda page, start, end: OperatorToken("^", page.span(start, end)))
 _raised_digits = _power + (Token("⁻?[⁰¹²³⁴-⁹]+", _raised) | missing(N_("a power should come here")))
 
 

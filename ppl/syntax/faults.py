@@ -10,14 +10,14 @@ from ppl.i18n import _
 from ppl.model.names import listing, suggestion
 from ppl.model.notation import RESERVED, quote
 from ppl.syntax.commas import count_decimal_commas, decimal_commas
-from ppl.syntax.elements import WORD, Stuck
-from ppl.syntax.page import LETTER, Page
+from ppl.syntax.elements import WORD, ParseFailure
+from ppl.syntax.page import LETTER, NormalisedText
 
 _PART = rf"[A-Za-z0-9_{LETTER}]"
 _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 
 
-def diagnose(page: Page, start: int, stuck: Stuck, example: str) -> Diagnostic:
+def diagnose(page: NormalisedText, start: int, stuck: ParseFailure, example: str) -> Diagnostic:
     """`start` is where the statement or row began; `example` is a right one of its kind."""
     at = stuck.position + len(re.compile(" *").findall(page, stuck.position, stuck.position + 10_000)[0])
     found = re.compile(rf'{_PART}+|"_*"|[^\n]|').findall(page, at, at + 200)[0]
@@ -45,7 +45,7 @@ def diagnose(page: Page, start: int, stuck: Stuck, example: str) -> Diagnostic:
     return Diagnostic("syntax", message, span, _("for example: {example}").format(example=example))
 
 
-def _cause(page: Page, at: int, found: str) -> Diagnostic | None:
+def _cause(page: NormalisedText, at: int, found: str) -> Diagnostic | None:
     """Slips that can be told from the text around the place."""
     span = page.span(at, at + len(found))
     if found.lower() in RESERVED:
@@ -85,7 +85,7 @@ def _cause(page: Page, at: int, found: str) -> Diagnostic | None:
     return None
 
 
-def _bare_states(page: Page, start: int, at: int) -> Diagnostic | None:
+def _bare_states(page: NormalisedText, start: int, at: int) -> Diagnostic | None:
     """`var Sky clear, cloudy` and `var Sky (clear, cloudy)`."""
     head = re.compile(rf"(?i:var|decision) +{WORD}[ =:]*").fullmatch(page, start, at)
     states = head and re.compile(rf"\(?({_PART}+(?:, *{_PART}+)+)\)? *(?=[\n;]|$)").match(page, at)
@@ -95,14 +95,14 @@ def _bare_states(page: Page, start: int, at: int) -> Diagnostic | None:
     return Diagnostic("syntax", _("a list goes in < > or [ ]"), page.span(at, states.end(1)), advice)
 
 
-def unclosed(page: Page, opener: int) -> Diagnostic:
+def unclosed(page: NormalisedText, opener: int) -> Diagnostic:
     closer = next(closer for closer, sign in _OPENERS.items() if sign == page[opener])
     message = _("this {opener} is never closed").format(opener=page[opener])
     advice = _("add {closer} where it ends").format(closer=closer)
     return Diagnostic("unclosed", message, page.span(opener, opener + 1), advice)
 
 
-def unknown_statement(page: Page, start: int, end: int, keywords: Collection[str]) -> Diagnostic:
+def unknown_statement(page: NormalisedText, start: int, end: int, keywords: Collection[str]) -> Diagnostic:
     """The statement `page[start:end]` starts with no keyword."""
     text = page[start:end]
     first = re.findall(rf"{WORD}|.", text[:200], re.DOTALL)[0]

@@ -39,7 +39,7 @@ from ppl.syntax.expressions import (
     vector,
     word,
 )
-from ppl.syntax.page import Page
+from ppl.syntax.page import NormalisedText
 
 FORMS: dict[str, Form] = {}
 
@@ -104,8 +104,8 @@ def _table() -> Element:
 
 
 def _grid(kind: Any, head: Callable[[], Element], example: str) -> None:
-    def build(*tokens: Any) -> tree.Grid:
-        return tree.Grid(kind, *tokens) if kind == "utility" else tree.Grid(kind, None, *tokens)
+    def build(*tokens: Any) -> tree.WeightTable:
+        return tree.WeightTable(kind, *tokens) if kind == "utility" else tree.WeightTable(kind, None, *tokens)
 
     def rest() -> Element:
         cells = _rows(value, "Baik, Sukses: 600") | missing(N_("rows in braces should come here"))
@@ -169,7 +169,7 @@ def asked() -> Element:
     return question + pp.Opt(Token("(?=[A-Za-z])") + options, default=())
 
 
-def _empty(page: Page, start: int, end: int) -> tree.Vector:
+def _empty(page: NormalisedText, start: int, end: int) -> tree.Vector:
     return tree.Vector((), page.span(start, end))
 
 
@@ -185,7 +185,7 @@ def _observe(evidence: tree.Call, span: Span) -> tree.Observe:
 
 
 def _slide() -> Element:
-    def build(head: tree.Expression, *rest: Any) -> tree.Slide:
+    def build(head: tree.Expression, *rest: Any) -> tree.ProbabilityStatement:
         if isinstance(head, tree.Name) and head.subscript and not isinstance(head.subscript, tree.Number):
             advice = _("write {line}").format(line=f"P({head.subscript.span.text})")
             raise ModelError(
@@ -199,16 +199,16 @@ def _slide() -> Element:
             advice = _("write query {text} to ask for it, or add = and a number to state it")
             message = _("this line neither states a probability nor asks for one")
             raise ModelError(Diagnostic("syntax", message, head.span, advice.format(text=head.span.text)))
-        return tree.Slide(head, *rest)
+        return tree.ProbabilityStatement(head, *rest)
 
     stated = Token(r"[=:](?! *\?)") + distribution
     return node(value + pp.Opt(stated), build)
 
 
 form("var", "var Cuaca <Baik, Buruk>", tree.Var, lambda: names() + _states())
-form("prior", "prior Cuaca <0.7, 0.3>", tree.Table, _table)
-form("cpt", "cpt Alarm | Musuh { T: 0.95; F: 0.03 }", tree.Table, _table)
-form("query", "query P(Musuh | Alarm=T, Cuaca=Baik)", tree.Query, labelled)
+form("prior", "prior Cuaca <0.7, 0.3>", tree.TableStatement, _table)
+form("cpt", "cpt Alarm | Musuh { T: 0.95; F: 0.03 }", tree.TableStatement, _table)
+form("query", "query P(Musuh | Alarm=T, Cuaca=Baik)", tree.QueryLine, labelled)
 form("let", "let p = 0.01", tree.Let, lambda: a_name() + _equals() + value)
 form("def", "def Sum = D1 + D2", tree.Def, lambda: a_name() + _equals() + question)
 _grid("joint", names, "joint A, B { T, T: 30; T, F: 20; else: 25 }")
@@ -259,7 +259,7 @@ form(
     lambda child, *rest: tree.Learn(True, child, (), *rest),
     lambda: a_name() + _source(),
 )
-lone_query = later(lambda: node(labelled(), tree.Query))
+lone_query = later(lambda: node(labelled(), tree.QueryLine))
 FORMS["p"] = FORMS["pr"] = Form(later(_slide), "P(Alarm | ¬Musuh) = 0.03")
 
 
@@ -291,14 +291,14 @@ def _free_list(listed: tree.Vector) -> tuple[tree.Expression, ...]:
     return tuple(entry.value for entry in listed.entries)
 
 
-def _param(title: tree.Name, values: tree.Expression, step: Any, span: Span) -> tree.Param:
+def _param(title: tree.Name, values: tree.Expression, step: Any, span: Span) -> tree.ParamLine:
     if isinstance(values, tree.Range):
-        return tree.Param(title, values, step, span)
+        return tree.ParamLine(title, values, step, span)
     if not isinstance(values, tree.Vector) or step:
         advice = _("for example: {example}").format(example=FORMS["param"].example)
         message = _("a param takes a range with a step, or a list in braces")
         raise ModelError(Diagnostic("syntax", message, values.span, advice))
-    return tree.Param(title, _free_list(values), None, span)
+    return tree.ParamLine(title, _free_list(values), None, span)
 
 
 def _ask(content: Any, span: Span) -> tree.Ask | tree.AskModel:
@@ -315,16 +315,21 @@ def _choices() -> Element:
 form(
     "assignment",
     'assignment "Tugas 1" { language id }',
-    tree.Assignment,
+    tree.AssignmentBlock,
     lambda: _title() + pp.Opt(block(FORMS), default=()),
 )
 form(
     "problem",
     'problem radar "Deteksi radar" { … }',
-    tree.Problem,
+    tree.ProblemBlock,
     lambda: (_label() | missing(N_("a name should come here"))) + _title() + body(),
 )
-form("question", "question q1 { ask P(Alarm); points 2 }", tree.Question, lambda: optional(_label()) + body())
+form(
+    "question",
+    "question q1 { ask P(Alarm); points 2 }",
+    tree.QuestionBlock,
+    lambda: optional(_label()) + body(),
+)
 form(
     "param",
     "param p in 0.01 .. 0.05 step 0.005",
@@ -332,21 +337,21 @@ form(
     lambda: a_name() + membership() + value + optional(keyword("step") + value),
 )
 form("require", "require P(Musuh | Alarm) < 0.6", tree.Require, lambda: expression)
-form("text", 'text "Berapa peluang alarm berbunyi?"', tree.Text, _prose)
+form("text", 'text "Berapa peluang alarm berbunyi?"', tree.TextLine, _prose)
 form(
     "ask",
     "ask P(Musuh | Alarm)",
     _ask,
     lambda: (
         keyword("model(?: +structure)?(?= *(?:[\n;}]|$))", keep=True)
-        | node(asked(), lambda *tokens: tree.Query(None, *tokens))
+        | node(asked(), lambda *tokens: tree.QueryLine(None, *tokens))
     ),
 )
 form("points", "points 2", tree.Points, lambda: value)
 form(
     "tolerance",
     "tolerance abs 0.001",
-    tree.Tolerance,
+    tree.ToleranceLine,
     lambda: optional(keyword("abs|rel|decimals|sig", keep=True)) + value,
 )
 form(
@@ -355,12 +360,12 @@ form(
     lambda listed, span: tree.Choices(_free_list(listed), span),
     _choices,
 )
-form("answer", "answer B", tree.Answer, a_name)
+form("answer", "answer B", tree.AnswerLine, a_name)
 form("follow", "follow p * h / q1", tree.Follow, lambda: value)
 form(
     "mistake",
     'mistake h - 0.03 "Peluang tidak dikurangkan." credit 25%',
-    tree.Mistake,
+    tree.MistakeLine,
     lambda: value + _prose() + optional(keyword("credit") + value),
 )
 form(

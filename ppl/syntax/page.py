@@ -43,7 +43,7 @@ _SPACES = dict.fromkeys(b"\t\f\v\r\x1c\x1d\x1e\x1f", " ")
 _OPENER = {")": "(", "]": "[", "}": "{"}
 
 
-class Page(str):
+class NormalisedText(str):
     """Comments are blank, quoted text and data are filler, and pasted signs are in one spelling.
 
     A line break inside `( )` or `[ ]` is a space. Position 0 is `offset` in the source.
@@ -70,7 +70,7 @@ class Page(str):
         return word if word.replace("_", "").isalnum() else unicodedata.normalize("NFC", word)
 
 
-def page_of(span: Span) -> Page:
+def page_of(span: Span) -> NormalisedText:
     text = span.text
     cells = list(text if text.isascii() else re.sub(r"[^\x00-\x7f]", lambda sign: _plain(sign[0]), text))
     closers: dict[int, int] = {}
@@ -103,7 +103,7 @@ def page_of(span: Span) -> Page:
                 raise too_deep(Span(span.source, span.start + opener, span.start + opener + 1))
             if found[0] != "}" and "\n" in text[opener:start]:
                 cells[opener:start] = "".join(cells[opener:start]).replace("\n", " ")
-    page = Page("".join(cells).translate(_SPACES))
+    page = NormalisedText("".join(cells).translate(_SPACES))
     page.source, page.offset, page.closers, page.errors = span.source, span.start, closers, []
     return page
 

@@ -11,7 +11,7 @@ from ppl.diagnostics import Diagnostic, LimitError, ModelError, Source, Span
 from ppl.i18n import _
 from ppl.numerals import format_count
 from ppl.syntax import plain
-from ppl.syntax.tree import Expression, PlainTable, PlainVar, Query, Statement
+from ppl.syntax.tree import Expression, PlainTable, PlainVar, QueryLine, Statement
 
 Parsed = tuple[tuple[Statement, ...], tuple[Diagnostic, ...]]
 
@@ -63,13 +63,13 @@ def _parse(span: Span, top: bool) -> Parsed:
     return tuple(statements(FORMS, page, 0, len(page), top)), tuple(page.errors)
 
 
-def parse_query(source: Source) -> Query:
+def parse_query(source: Source) -> QueryLine:
     """What may follow the word `query`."""
     if (quick := plain.query(source, 0, 0)) and quick.span.end == len(source.text):
         return quick
     from ppl.syntax.grammar import FORMS, lone_query
 
-    query: Query = _whole(source, lone_query, FORMS["query"].example.removeprefix("query "))
+    query: QueryLine = _whole(source, lone_query, FORMS["query"].example.removeprefix("query "))
     return query
 
 

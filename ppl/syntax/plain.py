@@ -163,15 +163,15 @@ def numbers(span: Span) -> tree.Expression | None:
     return None
 
 
-def _slide(source: Source, start: int) -> tree.Slide | None:
+def _slide(source: Source, start: int) -> tree.ProbabilityStatement | None:
     head = _function(source, start)
     stated = head and re.compile(rf" *= *({_NUMBERS})").match(source.text, head.span.end)
     if head and stated and (value := numbers(Span(source, *stated.span(1)))):
-        return tree.Slide(head, value, Span(source, start, stated.end()))
+        return tree.ProbabilityStatement(head, value, Span(source, start, stated.end()))
     return None
 
 
-def query(source: Source, start: int, position: int) -> tree.Query | None:
+def query(source: Source, start: int, position: int) -> tree.QueryLine | None:
     """`X, Y | A=a, ¬B`, perhaps inside `P( )` or the like, with or without numbers to expect."""
     if inner := _function(source, position):
         question: tree.Call | None = tree.Call("", ((inner,),), (), inner.span)
@@ -180,11 +180,11 @@ def query(source: Source, start: int, position: int) -> tree.Query | None:
     if not question:
         return None
     if not (found := _EXPECT.match(source.text, question.span.end)):
-        return tree.Query(None, question, (), Span(source, start, question.span.end))
+        return tree.QueryLine(None, question, (), Span(source, start, question.span.end))
     if not (key := numbers(Span(source, *found.span(2)))):
         return None
     option = tree.Option("expect", (key,), Span(source, *found.span(1)))
-    return tree.Query(None, question, (option,), Span(source, start, found.end()))
+    return tree.QueryLine(None, question, (option,), Span(source, start, found.end()))
 
 
 def _function(source: Source, position: int) -> tree.Call | None:

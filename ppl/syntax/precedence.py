@@ -19,7 +19,7 @@ _LEVELS |= dict.fromkeys(("=", "!=", "<", "<=", ">", ">=", "in", "not in"), _COM
 _LEVELS |= dict.fromkeys(("*", "/", ""), _PRODUCT)  # "" is the product in P(a)P(b)
 
 
-class Sign(NamedTuple):
+class OperatorToken(NamedTuple):
     text: str
     span: Span
 
@@ -35,7 +35,7 @@ def _climb(stack: list[Any], lowest: int, depth: int) -> Expression:
     left: Any = stack.pop()
     if depth > limits.NESTING:
         raise too_deep(left.span)
-    if isinstance(left, Sign):
+    if isinstance(left, OperatorToken):
         operand = _climb(stack, max(lowest, _NOT) if left.text == "not" else _SIGN, depth + 1)
         left = Unary(left.text, operand, cover([left, operand]))  # type: ignore[arg-type]
     while stack and (level := _LEVELS[stack[-1].text]) >= lowest:
@@ -76,8 +76,8 @@ def call(function: str, tokens: Sequence[Any], span: Span) -> Call:
     """Split what stands between the brackets at its bar, semicolons and commas."""
     sides: list[list[list[Expression]]] = [[[]]]
     item: list[Any] = []
-    for token in (*tokens, Sign(",", span)):
-        if not isinstance(token, Sign) or token.text not in (",", ";", "|"):
+    for token in (*tokens, OperatorToken(",", span)):
+        if not isinstance(token, OperatorToken) or token.text not in (",", ";", "|"):
             item.append(token)
             continue
         if item:

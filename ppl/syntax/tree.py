@@ -144,7 +144,7 @@ class Gate(NamedTuple):
     span: Span
 
 
-class Table(NamedTuple):
+class TableStatement(NamedTuple):
     """`prior` or `cpt`."""
 
     children: tuple[Name, ...]
@@ -170,7 +170,7 @@ class PlainTable(NamedTuple):
     span: Span
 
 
-class Grid(NamedTuple):
+class WeightTable(NamedTuple):
     """A table with one number in each row. Only a utility has a name."""
 
     kind: Literal["joint", "factor", "utility"]
@@ -180,7 +180,7 @@ class Grid(NamedTuple):
     span: Span
 
 
-class Slide(NamedTuple):
+class ProbabilityStatement(NamedTuple):
     """`P(Alarm | ¬Musuh) = 0.03`."""
 
     head: Call
@@ -236,7 +236,7 @@ class Observe(NamedTuple):
     span: Span
 
 
-class Query(NamedTuple):
+class QueryLine(NamedTuple):
     label: Name | None
     question: Call
     options: tuple[Option, ...]  # `using`, `order` and `expect`
@@ -254,26 +254,26 @@ class Broken(NamedTuple):
 # Statements of an assignment. The grammar lets any stand in any block; the grader knows where each belongs.
 
 
-class Assignment(NamedTuple):
+class AssignmentBlock(NamedTuple):
     title: str
     body: tuple[Inner, ...]
     span: Span
 
 
-class Problem(NamedTuple):
+class ProblemBlock(NamedTuple):
     name: Name
     title: str
     body: tuple[Inner, ...]
     span: Span
 
 
-class Question(NamedTuple):
+class QuestionBlock(NamedTuple):
     label: Name | None
     body: tuple[Inner, ...]
     span: Span
 
 
-class Param(NamedTuple):
+class ParamLine(NamedTuple):
     """`param p in LOW .. HIGH [step STEP]`, or `param p in {a, b}`."""
 
     name: Name
@@ -287,13 +287,13 @@ class Require(NamedTuple):
     span: Span
 
 
-class Text(NamedTuple):
+class TextLine(NamedTuple):
     text: str
     span: Span
 
 
 class Ask(NamedTuple):
-    query: Query
+    query: QueryLine
     span: Span
 
 
@@ -307,7 +307,7 @@ class Points(NamedTuple):
     span: Span
 
 
-class Tolerance(NamedTuple):
+class ToleranceLine(NamedTuple):
     kind: Literal["abs", "rel", "decimals", "sig"] | None  # None for a bare amount
     amount: Expression
     span: Span
@@ -318,7 +318,7 @@ class Choices(NamedTuple):
     span: Span
 
 
-class Answer(NamedTuple):
+class AnswerLine(NamedTuple):
     letter: Name
     span: Span
 
@@ -328,7 +328,7 @@ class Follow(NamedTuple):
     span: Span
 
 
-class Mistake(NamedTuple):
+class MistakeLine(NamedTuple):
     value: Expression
     message: str
     credit: Expression | None
@@ -352,20 +352,20 @@ class Language(NamedTuple):
 
 
 AssignmentStatement = (
-    Assignment
-    | Problem
-    | Question
-    | Param
+    AssignmentBlock
+    | ProblemBlock
+    | QuestionBlock
+    | ParamLine
     | Require
-    | Text
+    | TextLine
     | Ask
     | AskModel
     | Points
-    | Tolerance
+    | ToleranceLine
     | Choices
-    | Answer
+    | AnswerLine
     | Follow
-    | Mistake
+    | MistakeLine
     | Credit
     | SectionTitle
     | Language
@@ -376,18 +376,18 @@ Statement = (
     | Decision
     | Let
     | Def
-    | Table
+    | TableStatement
     | PlainVar
     | PlainTable
-    | Grid
-    | Slide
+    | WeightTable
+    | ProbabilityStatement
     | Edges
     | For
     | Import
     | Data
     | Learn
     | Observe
-    | Query
+    | QueryLine
     | Broken
     | AssignmentStatement
 )

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 from ppl.diagnostics import ImpossibleEvidence, ModelError, QueryError
-from ppl.explain.document import Table, Text
+from ppl.explain.document import Tabular, Text
 from ppl.inference import Options, answer
 from ppl.render import render
 from ppl.render.typeset import Typesetter
@@ -115,7 +115,7 @@ def claims(solution):
             said := re.match(r"Write e for the evidence: (.*)\.", setter.cell(block))
         ):
             legend = said[1]
-        if isinstance(block, Table):
+        if isinstance(block, Tabular):
             continue
         for line in equations(solution.__class__("", "", (block,), "en")):
             sides = re.split(r" [=≈] ", line)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ppl.explain.document import Table
+from ppl.explain.document import Tabular
 from tests.solutions import EXAMPLES, document, printed, program
 
 BURGLARY, OIL = (
@@ -43,5 +43,7 @@ def test_what_is_said(model, query, said):
     ids=["drill", "test", "alarm"],
 )
 def test_the_marked_row_is_the_best(model, query, best):
-    *_others, table = (block for block in document(program(model), query).blocks if isinstance(block, Table))
+    *_others, table = (
+        block for block in document(program(model), query).blocks if isinstance(block, Tabular)
+    )
     assert [table.rows[place][0].text for place in table.marked] == [best]

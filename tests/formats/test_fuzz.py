@@ -7,8 +7,8 @@ import re
 import pytest
 
 from ppl.diagnostics import Error
-from ppl.formats.sheets import parse_sheet
 from ppl.model.factor import Factor
+from ppl.sheets.sheet import parse_sheet
 from tests.formats.samples import SAMPLES, read
 
 PIECES = [*'{}()[];,|"%*=#\\<>\n', "/*", "*/", "//", "-1", "0", "1e999", "nan", "9" * 30, "²", "٣", "1_0"]

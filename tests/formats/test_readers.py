@@ -296,7 +296,7 @@ def test_formats_by_name():
 
 
 def test_importing_the_package_or_the_sheet_reader_needs_no_numpy():
-    code = "import sys, ppl.formats.sheets; sys.exit('numpy' in sys.modules)"
+    code = "import sys, ppl.sheets.sheet; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

@@ -8,7 +8,7 @@ import xlsxwriter
 from odf import opendocument, table, text
 
 from ppl.diagnostics import Error
-from ppl.formats.sheets import is_date, parse_sheet, read_number, read_sheet
+from ppl.sheets.sheet import is_date, parse_sheet, read_number, read_sheet
 
 HEADER = ("NIM", "Nama", "q1")
 ROWS = [("0042", "Ané Contoh", Fraction(1, 4)), ("42", "Budi", Fraction(3, 2))]

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from ppl.explain.document import equation
-from ppl.explain.formula import Name, Number, Power, Ratio, count, labelled, minus, plus, result, times
+from ppl.explain.formula import Identifier, Numeral, Power, Ratio, count, labelled, minus, plus, result, times
 from ppl.i18n import language
 from ppl.model.notation import quote
 from ppl.render import html, latex, markdown, pages, render, text
@@ -39,7 +39,7 @@ def hostile(name):
 
 
 def number(text):
-    return Number(Fraction(text))
+    return Numeral(Fraction(text))
 
 
 @pytest.mark.parametrize(
@@ -49,10 +49,10 @@ def number(text):
         ([Ratio(count(1), count(3)), *result(Fraction(1, 3))], "1/3 ≈ 0.3333", "1/3 ≈ 0,3333"),
         ([Power(number("2/3"), count(2)), number("4/9")], "(2/3)² = 4/9", "(2/3)² = 4/9"),
         ([minus(count(9), plus([count(1), count(2)])), count(6)], "9 − (1 + 2) = 6", "9 − (1 + 2) = 6"),
-        ([Name("N"), count(12_500)], "N = 12,500", "N = 12.500"),
-        ([Name("p"), Number(Fraction(25, 10**701), "result")], "p = 2.5e-700", "p = 2,5e-700"),
+        ([Identifier("N"), count(12_500)], "N = 12,500", "N = 12.500"),
+        ([Identifier("p"), Numeral(Fraction(25, 10**701), "result")], "p = 2.5e-700", "p = 2,5e-700"),
         (
-            [labelled([([Name("T")], number("0.25")), ([Name("F")], number("0.75"))])],
+            [labelled([([Identifier("T")], number("0.25")), ([Identifier("F")], number("0.75"))])],
             "⟨T: 0.25, F: 0.75⟩",
             "⟨T: 0,25; F: 0,75⟩",
         ),

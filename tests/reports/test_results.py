@@ -9,7 +9,7 @@ from grader.reports.names import file_stems
 from grader.reports.tables import inert
 from grader.reports.terminal import print_class
 from ppl import Error
-from ppl.formats.sheets import read_sheet
+from ppl.sheets.sheet import read_sheet
 from tests.submissions.building import RIGHT
 
 FIRST = {"grades.csv": b"1", "feedback/a.html": b"a", "feedback/b.html": b"b"}

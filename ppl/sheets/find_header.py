@@ -13,16 +13,16 @@ _SUMMARY = re.compile(r"(?:(?:grand )?total|sum|average|jumlah|rata[- ]rata|rera
 _FIGURE = re.compile(r"[-\d.,% ]+")
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     number: int  # as a spreadsheet shows it: this is `grid[number - 1]`
     cells: tuple[str, ...]  # as many in each row
 
 
-def filled(row: Row) -> int:
+def filled(row: SheetRow) -> int:
     return len(row.cells) - row.cells.count("")
 
 
-def header_index(lines: Sequence[Row]) -> int:
+def header_index(lines: Sequence[SheetRow]) -> int:
     """Above the header may stand a title, and lines such as `Class:, A`."""
     counts = list(map(filled, lines[: _TITLE_ROWS + 1]))
     if sum(counts) <= len(counts) + (len(counts) > 4):  # one column, perhaps with a remark beside it
@@ -35,7 +35,7 @@ def header_index(lines: Sequence[Row]) -> int:
     return index
 
 
-def non_records(rows: Sequence[Row]) -> list[Row]:
+def non_records(rows: Sequence[SheetRow]) -> list[SheetRow]:
     """Of the rows below the header: units such as `(cm)` at the top, and totals at the bottom."""
     if len(rows) < 2:
         return []
@@ -50,18 +50,18 @@ def non_records(rows: Sequence[Row]) -> list[Row]:
     return units + totals[::-1]
 
 
-def _label(row: Row) -> str:
+def _label(row: SheetRow) -> str:
     return next(filter(None, row.cells)).casefold()
 
 
-def _is_summary(row: Row) -> bool:
+def _is_summary(row: SheetRow) -> bool:
     label, *figures = filter(None, row.cells)
     if label.casefold() == "average" and not re.search("[.,]", "".join(figures)):
         return False  # more likely a level, between low and high
     return bool(_SUMMARY.fullmatch(label) and figures and all(map(_FIGURE.fullmatch, figures)))
 
 
-def _is_title(lines: Sequence[Row], index: int, fullest: int) -> bool:
+def _is_title(lines: Sequence[SheetRow], index: int, fullest: int) -> bool:
     cells = lines[index].cells
     first, second, *_rest = *filter(None, cells), ""
     if second.startswith(":"):
@@ -78,7 +78,7 @@ def _is_title(lines: Sequence[Row], index: int, fullest: int) -> bool:
     return 2 * filled(lines[index]) <= filled(lines[fullest]) or _starts_block(lines, fullest)
 
 
-def _heads_column(lines: Sequence[Row], index: int) -> bool:
+def _heads_column(lines: Sequence[SheetRow], index: int) -> bool:
     """In a single column, only a gap and its length tell a title from the heading."""
     if not _starts_block(lines, index):
         return False
@@ -86,13 +86,13 @@ def _heads_column(lines: Sequence[Row], index: int) -> bool:
     return " " in title and len(heading) < len(title) and not _is_data(lines[index])
 
 
-def _starts_block(lines: Sequence[Row], index: int) -> bool:
+def _starts_block(lines: Sequence[SheetRow], index: int) -> bool:
     """Whether the row has a gap above it, and none below."""
     numbers = [row.number for row in lines[index - 1 : index + 2]]
     return len(numbers) == 3 and numbers[0] + 1 < numbers[1] == numbers[2] - 1
 
 
-def _is_data(row: Row) -> bool:
+def _is_data(row: SheetRow) -> bool:
     """Headings may be question numbers, but the first is not, and none is 0 or a probability."""
     words = [cell for cell in row.cells if cell]
     return words[0].isdecimal() or any(word[:2] in ("0", "0.", "0,") for word in words)

@@ -20,17 +20,17 @@ from typing import NamedTuple
 from ppl import limits
 from ppl.diagnostics import Diagnostic, FileError, ModelError, Source
 from ppl.files import decode, read_bytes
-from ppl.formats.cells import DateCell, NumberCell, clean, decimal_marks, is_date, read_number
-from ppl.formats.delimited import read_delimited
-from ppl.formats.layout import Row, filled, header_index, non_records
 from ppl.i18n import _
 from ppl.model.names import listing
+from ppl.sheets.cells import DateCell, NumberCell, clean, decimal_marks, is_date, read_number
+from ppl.sheets.delimited import read_delimited
+from ppl.sheets.find_header import SheetRow, filled, header_index, non_records
 
 __all__ = [
     "SHEET_SUFFIXES",
     "DateCell",
     "NumberCell",
-    "Row",
+    "SheetRow",
     "Sheet",
     "is_date",
     "parse_sheet",
@@ -45,9 +45,9 @@ _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 class _Table(NamedTuple):
     columns: tuple[int, ...]
-    head: Row
-    rows: tuple[Row, ...]
-    skipped: list[Row]
+    head: SheetRow
+    rows: tuple[SheetRow, ...]
+    skipped: list[SheetRow]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ class Sheet:
     others: tuple[Sheet, ...] = ()  # the workbook's other worksheets
 
     @cached_property
-    def _tidy(self) -> tuple[tuple[int, ...], tuple[Row, ...]]:
+    def _tidy(self) -> tuple[tuple[int, ...], tuple[SheetRow, ...]]:
         cleaned = ((number, tuple(map(clean, row))) for number, row in enumerate(self.grid, 1) if any(row))
         used = [(number, cells) for number, cells in cleaned if any(cells)]
         width = max((len(cells) for _number, cells in used), default=0)
@@ -67,10 +67,12 @@ class Sheet:
         columns = tuple(column for column in range(width) if any(cells[column] for cells in rows))
         if len(columns) < width:
             rows = [tuple(map(cells.__getitem__, columns)) for cells in rows]
-        return columns, tuple(Row(number, cells) for (number, _raw), cells in zip(used, rows, strict=True))
+        return columns, tuple(
+            SheetRow(number, cells) for (number, _raw), cells in zip(used, rows, strict=True)
+        )
 
     @property
-    def lines(self) -> tuple[Row, ...]:
+    def lines(self) -> tuple[SheetRow, ...]:
         return self._tidy[1]
 
     @cached_property
@@ -82,7 +84,7 @@ class Sheet:
         kept = [index for index in range(len(columns)) if any(row.cells[index] for row in table)]
         if len(kept) < len(columns):  # some held only the title
             columns = tuple(columns[index] for index in kept)
-            table = tuple(Row(number, tuple(map(cells.__getitem__, kept))) for number, cells in table)
+            table = tuple(SheetRow(number, tuple(map(cells.__getitem__, kept))) for number, cells in table)
         head = table[0]
         # Pasting two exports together repeats the header.
         rows = tuple(row for row in table[1:] if row.cells != head.cells or len(kept) == 1)
@@ -113,7 +115,7 @@ class Sheet:
         return self._table.head.number
 
     @property
-    def rows(self) -> tuple[Row, ...]:
+    def rows(self) -> tuple[SheetRow, ...]:
         """Those below the header, each as long as it."""
         return self._table.rows
 
@@ -137,7 +139,7 @@ class Sheet:
         except ModelError as error:
             raise ModelError(*(d._replace(file=self.name) for d in error.diagnostics)) from None
 
-    def _check_overflow(self, head: Row, rows: Sequence[Row]) -> None:
+    def _check_overflow(self, head: SheetRow, rows: Sequence[SheetRow]) -> None:
         """An unquoted delimiter inside a cell shifts the rest of its row under the wrong headings."""
         width = len(self.grid[head.number - 1])
         for row in rows:
@@ -159,7 +161,7 @@ def parse_sheet(data: bytes, name: str, limit: int = limits.FILE_BYTES, formulas
     With `formulas`, a formula that was saved without its value is its text, and not an empty cell.
     """
     if data.startswith(_WORKBOOK_MARKS):
-        from ppl.formats.workbooks import read_workbook
+        from ppl.sheets.workbooks import read_workbook
 
         return _first_table(read_workbook(data, name, limit, formulas), name)
     return Sheet(name, *read_delimited(Source(name, decode(data, name))))

@@ -14,8 +14,8 @@ from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, Shee
 
 from ppl import limits
 from ppl.diagnostics import Diagnostic, Error, FileError, LimitError
-from ppl.formats.cells import DateCell, NumberCell, check_area
 from ppl.i18n import _
+from ppl.sheets.cells import DateCell, NumberCell, check_area
 
 _ERROR_TYPE = re.compile(rb'(<(?:\w+:)?c\s[^<>]*)t="e"')
 _UNSAVED = re.compile(rb'<c (r="\w+")[^<>]*><f[^<>]*>([^<]+)</f>(?:<v></v>|<v ?/>)?</c>')

@@ -11,8 +11,8 @@ from itertools import islice
 
 from ppl import limits
 from ppl.diagnostics import Diagnostic, FileError, Source, Span
-from ppl.formats.cells import check_area
 from ppl.i18n import _
+from ppl.sheets.cells import check_area
 
 # Of two that fit equally well the earlier is meant: commas also stand inside numbers and names.
 _DELIMITERS = "\t;,|"
