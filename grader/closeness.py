@@ -84,7 +84,7 @@ def margin(target: Fraction, tolerance: Tolerance | None, probability: bool) -> 
     if tolerance is None:
         near_one = abs(1 - target) / 20
         return min(abs(target) / 100, Fraction(1, 200), near_one) if probability else abs(target) / 100
-    kind, amount = tolerance
+    kind, amount = tolerance.kind, tolerance.amount
     if kind in ("abs", "rel"):
         return amount if kind == "abs" else amount * abs(target)
     if kind == "sig" and not target:

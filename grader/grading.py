@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -103,8 +104,8 @@ def _with_owner(submission: Submission, owner: str | None, record: Record, claim
     name = record.students[owner].name
     vouched = submission.from_platform and same_name(submission.name, name)
     if claims > 1 and not vouched and not submission.doubt:
-        submission = submission._replace(doubt=_("Another submission is for the same student."))
-    return _identified(submission._replace(inner_id=""), owner, name)
+        submission = replace(submission, doubt=_("Another submission is for the same student."))
+    return _identified(replace(submission, inner_id=""), owner, name)
 
 
 def _without_owner(submission: Submission, record: Record) -> Submission:
@@ -120,17 +121,17 @@ def _without_owner(submission: Submission, record: Record) -> Submission:
     elif padded := [id for n in (1, 2, 3) if (id := "0" * n + submission.id) in record.students]:
         message = _("A spreadsheet may have dropped the zeros of {id}. If so, put them back, as text.")
         notes += (message.format(id=padded[0]),)
-    return submission._replace(doubt=submission.doubt or doubt, notes=notes)
+    return replace(submission, doubt=submission.doubt or doubt, notes=notes)
 
 
 def _identified(submission: Submission, id: str, name: str) -> Submission:
     """With the id and name that a list has for this student."""
     if id != submission.id or submission.from_platform:
-        submission = submission._replace(inner_id=submission.inner_id or id)
+        submission = replace(submission, inner_id=submission.inner_id or id)
     is_run_together = (
         submission.from_platform and " " not in submission.name and same_name(submission.name, name)
     )
-    return submission._replace(name=name) if is_run_together or not submission.name else submission
+    return replace(submission, name=name) if is_run_together or not submission.name else submission
 
 
 def _unmarked(paper: Paper, submission: Submission) -> tuple[Mark, ...]:
@@ -169,6 +170,6 @@ def _against_roster(report: Report, names: Mapping[str, str], rows: Sequence[Seq
         else:
             found.add(id)
             submission = _identified(submission, id, names[id])
-        students.append(student._replace(submission=submission))
+        students.append(replace(student, submission=submission))
     missing = tuple((id, name) for id, name in names.items() if id not in found)
-    return report._replace(students=tuple(students), missing=missing, unknown=tuple(dict.fromkeys(unknown)))
+    return replace(report, students=tuple(students), missing=missing, unknown=tuple(dict.fromkeys(unknown)))

@@ -6,21 +6,24 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from ppl.diagnostics import Span
-from ppl.model.answers import Answer, Query
+from ppl.model.answers import Answer
 from ppl.model.network import Network
+from ppl.questions.query import Query
 
 SLIP = "slip"  # among the credits: right method, wrong arithmetic
 
 
-class Tolerance(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Tolerance:
     kind: Literal["abs", "rel", "decimals", "sig"]
     amount: Fraction  # for "rel", a share: 1% is 1/100
 
 
-class OwnMistake(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class OwnMistake:
     """A mistake that the lecturer foresaw."""
 
     value: Fraction
@@ -28,7 +31,8 @@ class OwnMistake(NamedTuple):
     credit: Fraction  # the share of the points that it earns
 
 
-class Choice(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Choice:
     text: str
     value: Fraction | None  # None for a choice of words
 
@@ -76,7 +80,8 @@ class Problem:
     keys: tuple[Key, ...]
 
 
-class Paper(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Paper:
     title: str
     language: str
     problems: tuple[Problem, ...]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from grader.keys import Paper
 from ppl.diagnostics import Diagnostic, Source
@@ -15,7 +15,8 @@ from ppl.model.factor import Ratios
 Status = Literal["correct", "partial", "wrong", "blank", "review"]
 
 
-class Response(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Response:
     """What stands under one question's label."""
 
     texts: tuple[str, ...] = ()  # more than one if the label came more than once
@@ -25,7 +26,8 @@ class Response(NamedTuple):
     decimal: str = ""  # the decimal mark of its numbers, where the file itself settles that
 
 
-class Submission(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Submission:
     id: str
     name: str
     origin: str  # the file, folder or row, for the lecturer
@@ -48,7 +50,8 @@ class Blame:
     correction: str  # what it should have been
 
 
-class Mark(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Mark:
     label: str
     status: Status
     score: Fraction
@@ -64,7 +67,8 @@ class Mark(NamedTuple):
     entries: tuple[tuple[int, Printed], ...] = ()  # the numbers of a wrong answer, by their place in the key
 
 
-class Student(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Student:
     submission: Submission
     paper: Paper | None  # None if no variant is on record for this student
     marks: tuple[Mark, ...]  # in the order of the questions
@@ -78,7 +82,8 @@ class Student(NamedTuple):
         return _total(mark.max_score for mark in self.marks)
 
 
-class Report(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Report:
     paper: Paper  # with each `param` at its first value: for titles, labels and points
     students: tuple[Student, ...]
     diagnostics: tuple[Diagnostic, ...] = ()
@@ -88,5 +93,5 @@ class Report(NamedTuple):
 
 def _total(scores: Iterable[Fraction]) -> Fraction:
     """Added as integers: a large class spends seconds on adding Fractions one by one."""
-    numerators, denominator = Ratios.of(scores)
-    return Fraction(sum(numerators), denominator)
+    ratios = Ratios.of(scores)
+    return Fraction(sum(ratios.numerators), ratios.denominator)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple
 
 from grader.keys import Key
 from grader.marks import Mark, Report, Status, Student
@@ -28,7 +28,8 @@ _HEADINGS = {
 }
 
 
-class _Decision(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Decision:
     points: Fraction | None  # None leaves the mark, and only adds the comment
     comment: str
 
@@ -57,14 +58,14 @@ def apply_overrides(report: Report, path: Path) -> Report:
         except Error as error:
             problem = error.diagnostics[0]
             message = _("row {row}: {problem}").format(row=row.number, problem=problem.message)
-            problems.append(problem._replace(message=message, file=str(path)))
+            problems.append(replace(problem, message=message, file=str(path)))
     if problems:
         raise FileError(*problems)
     students = list(report.students)
     for place, own in decisions.items():
         marks = tuple(_decided(mark, own.get(mark.label)) for mark in students[place].marks)
-        students[place] = students[place]._replace(marks=marks)
-    return report._replace(students=tuple(students), diagnostics=(*report.diagnostics, *sheet.diagnostics))
+        students[place] = replace(students[place], marks=marks)
+    return replace(report, students=tuple(students), diagnostics=(*report.diagnostics, *sheet.diagnostics))
 
 
 def _problem(message: str, advice: str | None = None) -> FileError:
@@ -127,10 +128,10 @@ def _points(cell: str, key: Key, sheet: Sheet) -> Fraction | None:
 def _decided(mark: Mark, decision: _Decision | None) -> Mark:
     if decision is None:
         return mark
-    points, comment = decision
+    points, comment = decision.points, decision.comment
     if points is None:
-        return mark._replace(note=f"{mark.note}\n{comment}".strip(), overridden=True)
+        return replace(mark, note=f"{mark.note}\n{comment}".strip(), overridden=True)
     status: Status = "correct" if points == mark.max_score else "partial" if points else "wrong"
-    return mark._replace(
-        status=status, score=points, note=comment, mistakes=(), first_wrong=None, overridden=True
+    return replace(
+        mark, status=status, score=points, note=comment, mistakes=(), first_wrong=None, overridden=True
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from ppl.i18n import _
@@ -39,7 +40,8 @@ class Span(NamedTuple):
         return self.start - self.source.text.rfind("\n", 0, self.start)
 
 
-class Diagnostic(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
     code: str
     message: str
     span: Span | None = None
@@ -116,7 +118,7 @@ class Error(Exception):
 
     def at(self, span: Span | None) -> Error:
         """The same error, with `span` as the place of each diagnostic that has none."""
-        return type(self)(*(d if d.span or d.file else d._replace(span=span) for d in self.diagnostics))
+        return type(self)(*(d if d.span or d.file else replace(d, span=span) for d in self.diagnostics))
 
 
 class FileError(Error):

@@ -6,11 +6,11 @@ import unicodedata
 from fractions import Fraction
 from pathlib import Path
 
-from ppl.compile import compile_source
 from ppl.diagnostics import Source
-from ppl.explain import explain
 from ppl.explain.document import Conclusion, Equation, Tabular
-from ppl.inference import DEFAULT, answer
+from ppl.inference import DEFAULT
+from ppl.program import compile_source
+from ppl.questions.solution import explain
 from ppl.render import text
 from ppl.render.typeset import Typesetter
 
@@ -26,7 +26,7 @@ def program(model):
 
 def document(compiled, query, options=DEFAULT):
     query = compiled.query(query) if isinstance(query, str) else query
-    return explain(compiled.network, query, answer(compiled.network, query, options), options)
+    return explain(compiled.network, query, query.answer(compiled.network, options), options)
 
 
 def documents(model):

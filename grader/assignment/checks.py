@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import fields
+
 from grader.assignment.draws import Dealer
-from grader.assignment.outline import refuse
+from grader.assignment.outline import Task, refuse
 from grader.assignment.papers import Assignment
 from grader.assignment.params import spell_values
 from grader.mistakes import weaknesses
-from ppl.compile import check_expected
 from ppl.diagnostics import Diagnostic
 from ppl.i18n import _
 from ppl.syntax import tree
@@ -28,7 +29,7 @@ def warnings(assignment: Assignment) -> list[Diagnostic]:
 def confirm_keys(assignment: Assignment) -> None:
     """Refuse keys that the lecturer's own `expect` disagrees with."""
     keys = assignment.paper().keys
-    refuse(filter(None, (check_expected(key.query, key.answer) for key in keys if key.query and key.answer)))
+    refuse(filter(None, (key.query.check(key.answer) for key in keys if key.query and key.answer)))
 
 
 def _idle(assignment: Assignment) -> list[Diagnostic]:
@@ -38,11 +39,15 @@ def _idle(assignment: Assignment) -> list[Diagnostic]:
             message = _("this problem has no questions, so it is left out")
             found.append(Diagnostic("empty-problem", message, part.span, severity="warning"))
         users = [part] if part.name else assignment.parts.values()
-        nodes = [node for user in users for node in (*user.declarations, *user.tasks)]
-        used = {name.text.casefold() for node in nodes for name in tree.names_in(node)}
+        nodes = [(user.declarations, *map(_written_in, user.tasks)) for user in users]
+        used = {name.text.casefold() for name in tree.names_in(tuple(nodes))}
         for param in part.params:
             if param.name.text.casefold() not in used:
                 message = _("no model or question uses {name}, so it changes no answer")
                 message = message.format(name=param.name.text)
                 found.append(Diagnostic("unused-param", message, param.name.span, severity="warning"))
     return found
+
+
+def _written_in(task: Task) -> tuple[object, ...]:
+    return tuple(getattr(task, field.name) for field in fields(task))

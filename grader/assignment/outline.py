@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeVar, get_args
+from dataclasses import dataclass, replace
+from typing import TypeVar, get_args
 
 from ppl.diagnostics import Diagnostic, ModelError, Span
 from ppl.i18n import LANGUAGES, _, current_language
@@ -29,7 +30,8 @@ _IN_QUESTION = (
 _UNFIT_LABEL = re.compile(r"^(id|nim|npm|nrp|nama|name)$|^[#\s]|[:=\n]", re.IGNORECASE)
 
 
-class Task(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Task:
     """A `question` or a `query`, as written. `label` and `number` are filled in by `number_tasks`."""
 
     span: Span
@@ -48,7 +50,8 @@ class Task(NamedTuple):
     section: str = ""
 
 
-class Part(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Part:
     """A `problem`, or the top level, whose name is empty."""
 
     name: str
@@ -63,7 +66,8 @@ class Part(NamedTuple):
     credits: tuple[tree.Credit, ...]
 
 
-class Outline(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Outline:
     title: str
     language: str
     tolerance: tree.ToleranceLine | None
@@ -93,7 +97,7 @@ def outline_of(statements: Sequence[tree.Statement]) -> Outline:
     for problem in problems:
         if not problem.name:
             errors.append(Diagnostic("no-name", _("a problem needs a name"), problem.span))
-    for params in (top.params + problem.params for problem in problems or [top._replace(params=())]):
+    for params in (top.params + problem.params for problem in problems or [replace(top, params=())]):
         errors += repeated((param.name for param in params), _("there is already a param {name}"))
 
     language = _language(_only(settings, tree.Language, errors), errors)
@@ -117,19 +121,19 @@ def number_tasks(outline: Outline) -> Outline:
     labels = []
     for number, (start, index, which) in enumerate(places, 1):
         titles = ["", *(section.title for section in outline.sections if section.span.start < start)]
-        task = outline.parts[which].tasks[index]._replace(section=titles[-1])
-        numbered[which].append(task := task._replace(number=number, label=task.label or f"q{number}"))
+        task = replace(outline.parts[which].tasks[index], section=titles[-1])
+        numbered[which].append(task := replace(task, number=number, label=task.label or f"q{number}"))
         labels.append(tree.Name(task.label, task.label_span or task.span))
     advice = _("students answer by label, so each needs its own; the nth question is qn unless it has one")
     twice = repeated(labels, _("there is already a question {name}"))
-    errors = [error._replace(code="duplicate-label", help=advice) for error in twice]
+    errors = [replace(error, code="duplicate-label", help=advice) for error in twice]
     for label in labels:
         if _UNFIT_LABEL.search(label.text):
             message = _("{label} can't be a label: students' lines that begin with it mean something else")
             errors.append(Diagnostic("reserved-label", message.format(label=label.text), label.span))
     refuse(errors)
     parts = zip(outline.parts, numbered, strict=True)
-    return outline._replace(parts=tuple(part._replace(tasks=tuple(tasks)) for part, tasks in parts))
+    return replace(outline, parts=tuple(replace(part, tasks=tuple(tasks)) for part, tasks in parts))
 
 
 def refuse(errors: Iterable[Diagnostic]) -> None:
@@ -227,12 +231,12 @@ def _task(question: tree.QuestionBlock, errors: list[Diagnostic]) -> Task:
 def _labelled(task: Task, label: tree.Name | None) -> Task:
     if label is None:
         return task
-    return task._replace(label=label.text if label.quoted else label.span.text, label_span=label.span)
+    return replace(task, label=label.text if label.quoted else label.span.text, label_span=label.span)
 
 
 def _without_queries(statements: Sequence[tree.Statement]) -> tuple[tree.Statement, ...]:
     return tuple(
-        s._replace(body=_without_queries(s.body)) if isinstance(s, tree.For) else s
+        replace(s, body=_without_queries(s.body)) if isinstance(s, tree.For) else s
         for s in statements
         if not isinstance(s, tree.QueryLine)
     )

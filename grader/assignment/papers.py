@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,12 +14,13 @@ from grader.assignment.search import Unmet, first_draw
 from grader.assignment.texts import fill, paragraphs
 from grader.assignment.tolerances import tolerance_of
 from grader.keys import Key, Paper, Problem, Tolerance
-from ppl.compile import Program, compile_statements, let_values, number_of
+from ppl.compile.constants import let_values, number_of
 from ppl.diagnostics import Diagnostic, Error, ModelError, Source, Span
 from ppl.files import read_source
 from ppl.formats import format_of
 from ppl.i18n import _
 from ppl.numerals import format_number
+from ppl.program import Program, compile_statements
 from ppl.syntax import parse, tree
 
 
@@ -50,7 +52,7 @@ class Assignment:
         self._fixed = {part.name: let_values(part.declarations, {}) for part in outline.parts}
         self.params = {part.name: self._params(part) for part in outline.parts}
         self.outline: Outline = number_tasks(
-            outline._replace(parts=tuple(map(self._unrolled, outline.parts)))
+            replace(outline, parts=tuple(map(self._unrolled, outline.parts)))
         )
         self.parts = {part.name: part for part in self.outline.parts}
         self.labels = {task.label: task.number for part in self.parts.values() for task in part.tasks}
@@ -179,7 +181,7 @@ class Assignment:
             start = query.span.start if query.span else 0
             loop, node = next(pair for pair in nodes if start < pair[1].span.end)
             tasks.append(Task(loop.span, query.label if node.label else "", label_span=node.span, ask=place))
-        return part._replace(tasks=tuple(tasks))
+        return replace(part, tasks=tuple(tasks))
 
     def _first_draw(self) -> Draw:
         # With nothing drawn for all of them, problems stand alone, and each can tell its own errors.
@@ -219,7 +221,7 @@ def _keys(tasks: Sequence[Task], setting: Setting) -> tuple[Key, ...]:
     errors: list[Error] = []
     for task in tasks:
         try:
-            keys.append(key := key_of(task._replace(mistakes=()) if errors else task, setting, numbers))
+            keys.append(key := key_of(replace(task, mistakes=()) if errors else task, setting, numbers))
         except Error as error:
             errors.append(error.at(task.span))
             continue

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
 
-from ppl.compile import number_of
+from ppl.compile.constants import number_of
 from ppl.diagnostics import Diagnostic, ModelError, Span
 from ppl.i18n import _
 from ppl.model.events import RELATIONS
@@ -17,7 +17,8 @@ Values = Mapping[str, Fraction]  # by param
 Draw = Mapping[str, Values]  # by problem; the top level's name is empty
 
 
-class Param(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Param:
     """A range is never listed, so a fine step costs nothing."""
 
     name: str

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from string import ascii_uppercase as LETTERS
-from typing import NamedTuple
 
 from grader.assignment.outline import Task
 from grader.assignment.params import Values, as_number, asks_model
@@ -16,18 +15,19 @@ from grader.keys import Choice, FollowRule, Key, OwnMistake, Tolerance
 from grader.kinds import passing_choices
 from grader.mistakes.catalogue import CREDITED
 from grader.numeric import form_of
-from ppl.compile import Program, number_of
+from ppl.compile.constants import number_of
 from ppl.diagnostics import Diagnostic, Error, ModelError, Span
 from ppl.i18n import _
-from ppl.inference import answer, solve
-from ppl.model.answers import Query
 from ppl.model.names import match_name, suggestion
 from ppl.numerals import format_number
+from ppl.program import Program
+from ppl.questions.query import Query
 from ppl.render.results import answer_lines
 from ppl.syntax import tree
 
 
-class Setting(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Setting:
     """What all questions of one problem share."""
 
     program: Program
@@ -44,7 +44,7 @@ def value_of(node: tree.Expression, program: Program, known: Values | None = Non
     if not asks_model(node):
         return number_of(node, {**program.constants, **(known or {})})
     try:
-        return solve(program.network, program.question(node, known or {})).value
+        return program.question(node, known or {}).answer(program.network).value
     except Error as error:
         raise error.at(node.span) from None
 
@@ -60,11 +60,11 @@ def key_of(task: Task, setting: Setting, earlier: Values) -> Key:
         _points(task.points, setting),
         program.network,
         query,
-        query and answer(program.network, query),
+        query.answer(program.network) if query else None,
         task.span,
         tolerance_of(task.tolerance, constants) if task.tolerance else setting.tolerance,
         own_mistakes=tuple(_mistake(mistake, task, setting, earlier) for mistake in task.mistakes),
-        follow=task.follow and _follow(task.follow, task, setting),
+        follow=_follow(task.follow, task, setting) if task.follow else None,
         credits={
             _credited(own.mistake): _share(own.share, own.span, program)
             for own in (*setting.credits, *task.credits)
@@ -101,7 +101,7 @@ def _labels_in(node: tree.Expression, labels: Mapping[str, int], constants: Valu
 
 def _query(task: Task, program: Program) -> Query | None:
     if isinstance(task.ask, int):
-        return program.queries[task.ask]._replace(label=task.label)
+        return replace(program.queries[task.ask], label=task.label)
     if not isinstance(task.ask, tree.QueryLine):
         return None
     query = program.query_of(task.ask, task.label)
@@ -109,7 +109,7 @@ def _query(task: Task, program: Program) -> Query | None:
     if typed.strip("() ") in constants:  # students read this text, and the constant's value is the key
         return query
     text = with_values(task.ask.question, constants)
-    return query if text == typed else query._replace(text=text)
+    return query if text == typed else replace(query, text=text)
 
 
 def plain_constants(program: Program) -> Values:
@@ -210,7 +210,7 @@ def _with_choices(key: Key, node: tree.Choices, stated: tree.AnswerLine | None, 
     if len(passing) == 1:
         return replace(key, right_choice=passing[0])
     assert key.query and key.answer
-    right = "; ".join(answer_lines(key.query, key.answer, key.network.variables))
+    right = "; ".join(answer_lines(key.answer))
     if passing:
         message = _("choices {letters} would all pass: the key is {key}")
         advice = _("move the choices apart, or state a tighter tolerance")

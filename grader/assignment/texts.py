@@ -5,11 +5,12 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
 from grader.assignment.params import Values
-from ppl.compile import number_of
+from ppl.compile.constants import number_of
 from ppl.diagnostics import Diagnostic, Error, ModelError, Source, Span
 from ppl.i18n import _
 from ppl.model.names import listing, match_name, suggestion
@@ -71,7 +72,7 @@ def _unknown(placeholder: str, formula: str, span: Span, constants: Values, caus
     if (offset := span.text.find(placeholder)) >= 0:
         span = Span(span.source, span.start + offset, span.start + offset + len(placeholder))
     if cause.diagnostics[0].code == "division-by-zero":
-        return ModelError(cause.diagnostics[0]._replace(span=span))
+        return ModelError(replace(cause.diagnostics[0], span=span))
     message = _("{placeholder} is not a param, a `let` or arithmetic over them")
     advice = None if match_name(formula, constants) else suggestion(formula, constants)
     if not advice:

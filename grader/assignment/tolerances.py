@@ -7,7 +7,7 @@ import re
 from grader.assignment.params import Values
 from grader.keys import Tolerance
 from ppl import limits
-from ppl.compile import number_of
+from ppl.compile.constants import number_of
 from ppl.diagnostics import Diagnostic, Error, ModelError, Source
 from ppl.i18n import _
 from ppl.syntax import parse, tree

@@ -10,9 +10,9 @@ from functools import cached_property
 from typing import TypeVar
 
 from grader.keys import Key
-from grader.reading.brief import Brief, Reading, Sort
+from grader.reading.brief import Brief, Reading
 from grader.reading.claims import Script
-from ppl.model.answers import Printed
+from ppl.model.answers import Printed, Sort
 
 NONE, ALL = Fraction(0), Fraction(1)
 

@@ -27,18 +27,13 @@ class ChoiceKind(Kind):
     @cached_property
     def options(self) -> list[Option]:
         """Each value with the digits that it is shown with."""
-        shown = [read_numeral(choice.text, Spelling(".")) for choice in self.key.choices]
-        return [
-            (
-                text,
-                None
-                if value is None
-                else number
-                if number and number.value == value
-                else Printed(value, None),
-            )
-            for (text, value), number in zip(self.key.choices, shown, strict=True)
-        ]
+        options: list[Option] = []
+        for choice in self.key.choices:
+            shown = read_numeral(choice.text, Spelling("."))
+            if not shown or shown.value != choice.value:
+                shown = None if choice.value is None else Printed(choice.value, None)
+            options.append((choice.text, shown))
+        return options
 
     def hint(self) -> str:
         return _("Give the letter of your choice.")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
@@ -16,37 +15,21 @@ from grader.reading.sets import read_set
 from grader.reading.states import read_states
 from grader.reading.truth import read_truth
 from ppl.i18n import _
-from ppl.model.answers import Answer
+from ppl.model.answers import BestStates, Sort, Truth, VariableSet
 from ppl.model.names import listing
-from ppl.model.questions import BestAction, Blanket, EliminationScope
+from ppl.questions.base import SetQuestion
 
 
-@dataclass(frozen=True, eq=False)
-class _Worded(Kind):
+class StatesKind(Kind):
     @property
-    def answer(self) -> Answer:
-        assert self.key.answer
+    def answer(self) -> BestStates:
+        assert isinstance(self.key.answer, BestStates)
         return self.key.answer
 
-
-class StatesKind(_Worded):
     @cached_property
     def brief(self) -> Brief:
-        is_action = self.key.query and isinstance(self.key.query.question, BestAction)
-        targets = tuple(self.key.network.index[name] for name in self.answer.value)
-        return self._brief("amount" if is_action else "probability", targets)
-
-    @cached_property
-    def best(self) -> list[dict[int, int]]:
-        """Each assignment that is as good as any."""
-        network = self.key.network
-        return [
-            {
-                network.index[name]: network.variables[network.index[name]].states.index(state)
-                for name, state in row.items()
-            }
-            for row in (self.answer.value, *self.answer.ties)
-        ]
+        sort: Sort = "amount" if self.answer.probability is None else "probability"
+        return self._brief(sort, tuple(self.answer.best[0]))
 
     def hint(self) -> str:
         return _("Give the best value of: {variables}.").format(variables=", ".join(self.answer.value))
@@ -61,11 +44,13 @@ class StatesKind(_Worded):
     def mark(self, said: States) -> Verdict:
         if any(len(states) > 1 for states in said.values()):
             if len(self.brief.targets) == 1 and all(
-                own <= {row[v] for row in self.best} for v, own in said.items()
+                own <= {row[v] for row in self.answer.best} for v, own in said.items()
             ):
                 return Verdict(ALL)
             return Verdict(NONE, unsure=_("This answer gives a variable more than one state."))
-        if not any(all(row[variable] in states for variable, states in said.items()) for row in self.best):
+        if not any(
+            all(row[variable] in states for variable, states in said.items()) for row in self.answer.best
+        ):
             many = _("There are too many equally good answers to tell whether this is one of them.")
             return Verdict(NONE, unsure=many * self.answer.more_ties)
         if missing := [self.key.network.variables[v].name for v in self.brief.targets if v not in said]:
@@ -82,20 +67,20 @@ class StatesKind(_Worded):
         (target,) = self.brief.targets
         chosen = max(scores, key=lambda state: scores[state])
         right = max(scores, key=lambda state: repairs.get(scores[state], scores[state]))
-        return verdict.reading.answer == {target: {chosen}} and {target: right} in self.best
+        return verdict.reading.answer == {target: {chosen}} and {target: right} in self.answer.best
 
 
-class TruthKind(_Worded):
+class TruthKind(Kind):
     def hint(self) -> str:
         return _("Answer yes or no.")
 
     def judge(self, script: Script) -> list[Verdict]:
         return each_marked(
-            read_truth(script), lambda said: Verdict(ALL if said == self.answer.value else NONE)
+            read_truth(script), lambda said: Verdict(ALL if Truth(said) == self.key.answer else NONE)
         )
 
 
-class SetKind(_Worded):
+class SetKind(Kind):
     def hint(self) -> str:
         return _("List the variables.")
 
@@ -104,18 +89,15 @@ class SetKind(_Worded):
 
     def judge(self, script: Script) -> list[Verdict]:
         question = self.brief.question
-        assert isinstance(question, Blanket | EliminationScope)
+        assert isinstance(question, SetQuestion)
         if self.takes(script.text):
             doubt = _("A dash may mean the empty set, or no answer.")
             return each_marked([Reading(None, doubt), Reading(frozenset[int](), "∅")], self.mark)
-        subjects = (
-            (question.variable,) if isinstance(question, Blanket) else question.order + question.observed
-        )
-        return each_marked(read_set(script, subjects), self.mark)
+        return each_marked(read_set(script, question.subjects), self.mark)
 
     def mark(self, said: frozenset[int]) -> Verdict:
         names = {self.brief.names.variables[variable].name for variable in said}
-        return Verdict(ALL if names == set(self.answer.value) else NONE)
+        return Verdict(ALL if VariableSet(sorted(names)) == self.key.answer else NONE)
 
 
 class ModelKind(Kind):

@@ -25,7 +25,7 @@ from grader.reading.claims import Script, script_of
 from ppl.diagnostics import Error
 from ppl.i18n import N_, _
 from ppl.model.events import And, conjuncts, variables_of
-from ppl.model.questions import Score
+from ppl.questions.probability.question import Score
 
 Earlier = dict[str, tuple[Key, Verdict]]  # by label
 
@@ -212,7 +212,8 @@ def _facts(key: Key) -> list[_Fact]:
     asked = asked_by(key)
     if not asked:
         return []
-    events, interventions, likelihoods = asked.question.evidence
+    seen = asked.question.evidence
+    events, interventions, likelihoods = seen.events, seen.interventions, seen.likelihoods
     known = frozenset(
         (*(plain(e, key.network) for e in conjuncts(And(events))), *interventions, *likelihoods)
     )

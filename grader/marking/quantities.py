@@ -13,7 +13,9 @@ from grader.reading.brief import Brief, Quantity
 from grader.reading.names import Mention
 from ppl.diagnostics import Error
 from ppl.model.events import And, Event, Evidence, InStates, conjuncts
-from ppl.model.questions import ExpectedUtility, MostProbable, Probability, Score
+from ppl.questions.decisions.question import ExpectedUtility
+from ppl.questions.most_probable.question import MostProbable
+from ppl.questions.probability.question import Probability, Score
 
 _EVERY_SUBSET = 3  # observations; of more than this, only each one and each beginning are tried
 
@@ -52,7 +54,8 @@ def _events(mentions: Sequence[Mention], brief: Brief) -> list[InStates] | None:
 @lru_cache(maxsize=4096)
 def _contexts(brief: Brief, named: frozenset[int]) -> list[tuple[Evidence, ...]]:
     """The parts of the question's evidence that may be understood: none first, and all last."""
-    events, interventions, likelihoods = brief.evidence
+    seen = brief.evidence
+    events, interventions, likelihoods = seen.events, seen.interventions, seen.likelihoods
     pieces = [Evidence((event,)) for event in conjuncts(And(events))]
     pieces += [Evidence(likelihoods=(soft,)) for soft in likelihoods]
     pieces = [piece for piece in pieces if piece.likelihoods or not variables_in(piece) <= named]

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
 from itertools import product
-from typing import NamedTuple
 
 from grader.closeness import gap
-from grader.numeric import flat
+from grader.numeric import numbers_of
 from ppl import limits
-from ppl.inference import Options, solve
+from ppl.inference import Options
 from ppl.model.events import And, Event, Evidence, InStates, Not, conjuncts, is_state, variables_of
 from ppl.model.network import Network
 from ppl.model.notation import spell_event, spell_evidence
-from ppl.model.questions import ExpectedUtility, Posterior, Probability, Score
+from ppl.questions.decisions.question import ExpectedUtility
+from ppl.questions.probability.question import Posterior, Probability, Score
 
 Numbers = tuple[Fraction, ...]
 Detail = Numbers | Callable[[], str]  # a number for each entry, or text that is spelled only if it is shown
@@ -26,7 +26,8 @@ _BOUNDED = Options(max_work=limits.DIAGNOSIS_WORK)
 _NOISE = 10**9  # floats that differ by less than one part in this many are the same
 
 
-class Mistake(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Mistake:
     """What one mistake gives for each entry of the answer.
 
     `message` is not yet translated. Its fields are `value`, those of `Asked.notation`, and `details`.
@@ -43,7 +44,7 @@ class Mistake(NamedTuple):
 @lru_cache(maxsize=1024)
 def numbers(network: Network, question: Chance | ExpectedUtility) -> Numbers:
     """Kept, since the rules, and the questions of one problem, ask much the same."""
-    return tuple(flat(solve(network, question, _BOUNDED).value))
+    return numbers_of(question.answer(network, _BOUNDED))
 
 
 def same(first: Fraction, second: Fraction) -> bool:
@@ -99,13 +100,14 @@ class Asked:
 
     def given(self, *pieces: Evidence) -> Numbers:
         """The answer if these were the only observations."""
-        return numbers(self.network, self.question._replace(evidence=together((self.fixed, *pieces))))
+        return numbers(self.network, replace(self.question, evidence=together((self.fixed, *pieces))))
 
     def weight(self, *pieces: Evidence) -> Fraction:
         """The probability of these observations."""
         if not pieces:
             return Fraction(1)
-        events, _none, likelihoods = observed = together(pieces)
+        observed = together(pieces)
+        events, likelihoods = observed.events, observed.likelihoods
         if not likelihoods:
             event = events[0] if len(events) == 1 else And(events)
             return numbers(self.network, Probability(event, self.fixed))[0]

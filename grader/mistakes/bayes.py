@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 from grader.mistakes.asked import Asked, Mistake, Numbers, events_of, numbers, plain, together, variables_in
 from ppl import limits
 from ppl.i18n import N_
 from ppl.model.events import Event, Evidence, InStates, Not, conjuncts, variables_of
 from ppl.model.graph import ancestors
-from ppl.model.questions import Posterior, Probability, Score
+from ppl.questions.probability.question import Posterior, Probability, Score
 
 
-class Hypotheses(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Hypotheses:
     """Events of which exactly one holds. The answer's entries are those at `places`."""
 
     events: tuple[Event, ...]
@@ -24,7 +25,8 @@ class Hypotheses(NamedTuple):
     variables: tuple[int, ...] | None  # None if they are just an event and its opposite
 
 
-class Terms(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Terms:
     """The numbers of Bayes' rule, for each hypothesis that is possible beforehand."""
 
     hypotheses: Hypotheses
@@ -147,7 +149,7 @@ def _totals(
 def denominator(asked: Asked) -> Iterator[Mistake]:
     message = N_("{value} comes from a total {evidence} in which the prior is missing for {terms}.")
     for terms in _by_bayes(_posteriors(asked)):
-        events, places, _variables = terms.hypotheses
+        events, places = terms.hypotheses.events, terms.hypotheses.places
         for total, bare in _totals(terms.priors, terms.likelihoods, terms.total, places[0]):
             details = {"terms": partial(_spell_some, asked, events, bare)}
             yield Mistake("denominator", terms.asked(terms.joints, total), message, details, terms.context)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 from grader.keys import SLIP, Key
@@ -83,16 +84,16 @@ def mistakes_of(key: Key) -> tuple[Mistake, ...]:
     """The lecturer's own come first."""
     form, found = form_of(key), []
     if form and form.main is not None:
-        for value, message, credit in key.own_mistakes:
-            values = tuple(value if place == form.main else 1 - value for place in range(len(form.values)))
-            found.append(Mistake(OWN, values, message, credit=credit))
+        for own in key.own_mistakes:
+            values = tuple(own.value if n == form.main else 1 - own.value for n in range(len(form.values)))
+            found.append(Mistake(OWN, values, own.message, credit=own.credit))
     if asked := asked_by(key):
         for rule in _ALWAYS_WRONG + _SOMETIMES_SOUND:
             # A changed question may be impossible or too costly. Then nobody can have answered it either.
             with suppress(Error):
                 for mistake in rule(asked):
                     if rule in _ALWAYS_WRONG or asked.differs(mistake.values):
-                        found.append(mistake._replace(credit=key.credits.get(mistake.id, mistake.credit)))
+                        found.append(replace(mistake, credit=key.credits.get(mistake.id, mistake.credit)))
     return tuple(found)
 
 

@@ -12,7 +12,7 @@ from grader.mistakes.bayes import chances, readings
 from ppl import limits
 from ppl.i18n import N_
 from ppl.model.events import And, Or, conjuncts, variables_of
-from ppl.model.questions import Posterior, Probability, Score
+from ppl.questions.probability.question import Posterior, Probability, Score
 
 
 def _several(items: Sized) -> bool:

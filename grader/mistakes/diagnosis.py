@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
 
 from grader.closeness import (
     approximate,
@@ -28,14 +28,16 @@ _ROUNDING = 0.06  # a little over the share by which a rounded number may differ
 _SLACK = Fraction(1, 100)  # in the sum of two rounded entries
 
 
-class Diagnosis(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
     ids: tuple[str, ...]
     value: Fraction
     message: str  # for the student
     credit: Fraction
 
 
-class Weakness(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Weakness:
     id: str  # a mistake's, or "zero"
     value: Fraction
     message: str  # for the lecturer

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import NamedTuple
 
 from grader.closeness import approximate, stands_for
 from grader.keys import Key
@@ -21,7 +21,8 @@ _CHANCE = 0.05  # the most that one flag may owe to chance
 _FALSE_FLAGS = 0.25  # and the most that are to be expected by chance in a whole class
 
 
-class _Column(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Column:
     """The different keys that the class has for one entry of one question, rising."""
 
     floats: list[float]
@@ -29,7 +30,8 @@ class _Column(NamedTuple):
     owners: list[list[int]]  # students
 
 
-class _Hit(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Hit:
     question: int
     owners: list[int]
     expected: float  # how many of the class's keys any such number would meet by chance
@@ -63,10 +65,10 @@ def flag_other_variants(students: Sequence[Student]) -> tuple[Student, ...]:
             message = _("other-variant: this is the key to the numbers that were given to {students}.")
             note = message.format(students=listing([students[other].submission.id for other in classmates]))
             marks = tuple(
-                mark._replace(private_note=f"{mark.private_note} {note}".strip()) if i in questions else mark
+                replace(mark, private_note=f"{mark.private_note} {note}".strip()) if i in questions else mark
                 for i, mark in enumerate(students[who].marks)
             )
-            flagged[who] = students[who]._replace(marks=marks)
+            flagged[who] = replace(students[who], marks=marks)
     return tuple(flagged)
 
 

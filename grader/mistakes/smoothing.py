@@ -14,8 +14,8 @@ from ppl.model.factor import Factor, Ratios
 from ppl.model.features import Words, split_words
 from ppl.model.graph import ancestors
 from ppl.model.network import Network
-from ppl.model.questions import Score
 from ppl.model.variable import Variable
+from ppl.questions.probability.question import Score
 
 Miscount = Callable[[int], int]  # from the number of classes, what is taken for the number of states
 
@@ -51,12 +51,12 @@ def unsmoothed(asked: Asked) -> Iterator[Mistake]:
     if not texts and not any(learned.smoothing for learned in asked.network.counts.values()):
         return
     raw = {
-        soft: feature._replace(smoothing=Fraction(0)).likelihood(text)
+        soft: replace(feature, smoothing=Fraction(0)).likelihood(text)
         for soft, (feature, text) in texts.items()
         if all(feature.totals)
     }
-    evidence = evidence._replace(likelihoods=tuple(raw.get(soft, soft) for soft in evidence.likelihoods))
-    values = numbers(_counted_only(asked.network), asked.question._replace(evidence=evidence))
+    evidence = replace(evidence, likelihoods=tuple(raw.get(soft, soft) for soft in evidence.likelihoods))
+    values = numbers(_counted_only(asked.network), replace(asked.question, evidence=evidence))
     yield Mistake("smoothing", values, N_("{value} comes from the counts as they are, with no smoothing."))
 
 

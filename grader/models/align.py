@@ -4,28 +4,27 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from fractions import Fraction
 from itertools import product
-from typing import NamedTuple
 
-from grader.numeric import flat
 from grader.reading.brief import Unclear
 from ppl.i18n import _
-from ppl.inference import full_table, solve
+from ppl.inference import full_table
 from ppl.inference.factor_graph import check_table_size
 from ppl.model.factor import Factor, Ratios
 from ppl.model.graph import ancestors
 from ppl.model.names import listing, match_name
 from ppl.model.network import Definition, Network
-from ppl.model.questions import Posterior
 from ppl.model.variable import Variable
+from ppl.questions.probability.question import Posterior
 
 States = tuple[int, ...]
 
 
-class Conditional(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Conditional:
     scope: tuple[int, ...]
     cells: Mapping[States, Fraction]
 
@@ -33,7 +32,8 @@ class Conditional(NamedTuple):
         return self.cells[tuple(states[variable] for variable in self.scope)]
 
 
-class Contender(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Contender:
     """A variable that only the submitted model has is numbered after the reference's."""
 
     parents: Mapping[int, tuple[int, ...]]
@@ -41,7 +41,8 @@ class Contender(NamedTuple):
     utilities: tuple[Conditional, ...]
 
 
-class Pair(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Pair:
     network: Network  # the reference
     variables: tuple[Variable, ...]  # the reference's, then the extra ones
     reference: Contender
@@ -55,7 +56,7 @@ def rows_of(variables: Sequence[Variable], scope: Sequence[int]) -> list[States]
 
 
 def marginal(network: Network, scope: tuple[int, ...]) -> Conditional:
-    cells = flat(solve(network, Posterior(scope)).value)
+    cells = Posterior(scope).answer(network).table.cells
     return Conditional(scope, dict(zip(rows_of(network.variables, scope), cells, strict=True)))
 
 
@@ -70,7 +71,8 @@ def conditional(family: Conditional, size: int) -> Conditional:
 
 def with_tables(network: Network, tables: Mapping[int, Conditional]) -> Network:
     parents, own = list(network.parents), list(network.tables)
-    for variable, (scope, cells) in tables.items():
+    for variable, table in tables.items():
+        scope, cells = table.scope, table.cells
         parents[variable], own[variable] = scope[:-1], Factor(scope, Ratios.of(cells.values()))
     return replace(network, parents=tuple(parents), tables=tuple(own), potentials=())
 

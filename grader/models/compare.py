@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
 
 from grader.closeness import as_written, is_within, passes, stands_for
 from grader.keys import Tolerance
@@ -22,7 +22,8 @@ _FAULTS_SHOWN = 6
 _COPIED_DECIMALS = 3
 
 
-class _Tally(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Tally:
     right: int
     total: int
     faults: list[str]

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from grader.reading.numbers import read_plain
-from ppl.compile import compile_statements
 from ppl.diagnostics import Diagnostic, ModelError, Source
 from ppl.i18n import _
 from ppl.model.names import listing
 from ppl.model.network import Network
+from ppl.program import compile_statements
 from ppl.syntax import parse_leniently, tree
 
 _HEADINGS = r"nim|npm|nrp|id|nama(?: lengkap)?|name|student(?: id)?|kelas|class|tugas|jawab(?:an)?|answer"

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from grader.keys import Key, Paper, Problem, Tolerance
 from grader.models.align import align
@@ -25,13 +25,15 @@ from ppl.sandbox import Sandbox
 _ERRORS_SHOWN = 3
 
 
-class ModelMark(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class ModelMark:
     given: str  # the file's name, or the text typed
     share: Fraction
     note: str
 
 
-class _Task(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Task:
     reference: Network
     structure: bool
     tolerance: Tolerance | None

@@ -8,20 +8,30 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import Generic, Literal, TypeVar
+from typing import Generic, TypeVar
 
 from grader.reading import words
 from grader.reading.lexemes import END, lex
 from grader.reading.names import Lexicon, Mention, States
 from grader.reading.numbers import Spelling, read_numeral
 from ppl import limits
-from ppl.model import questions as q
-from ppl.model.events import And, Event, Evidence, conjuncts, holds, variables_of
+from ppl.model.answers import Sort
+from ppl.model.events import NO_EVIDENCE, And, Event, Evidence, conjuncts, holds, variables_of
 from ppl.model.factor import Factor
 from ppl.model.network import Network
 from ppl.model.variable import Variable
+from ppl.questions.averages.question import Expectation
+from ppl.questions.base import AnyQuestion
+from ppl.questions.decisions.question import (
+    ActionUtilities,
+    BestAction,
+    ExpectedUtility,
+    InformationValue,
+    MaxUtility,
+)
+from ppl.questions.most_probable.question import MostProbable
+from ppl.questions.probability.question import Marginals, Posterior, Probability, Score, Update
 
-Sort = Literal["probability", "count", "amount"]
 Said = TypeVar("Said", covariant=True)
 
 
@@ -47,13 +57,13 @@ class Quantity:
     evidence: tuple[Mention, ...] = ()
 
 
-_ROLES = {
-    **dict.fromkeys((q.Probability, q.Posterior, q.Marginals, q.Update, q.MostProbable), "chance"),
-    **dict.fromkeys((q.ExpectedUtility, q.BestAction), "eu"),
-    q.Score: "joint",
-    q.MaxUtility: "meu",
-    q.InformationValue: "vpi",
-    q.Expectation: "e",
+_ROLES: dict[type, str] = {
+    **dict.fromkeys((Probability, Posterior, Marginals, Update, MostProbable), "chance"),
+    **dict.fromkeys((ExpectedUtility, ActionUtilities, BestAction), "eu"),
+    Score: "joint",
+    MaxUtility: "meu",
+    InformationValue: "vpi",
+    Expectation: "e",
 }
 _lexicon = lru_cache(maxsize=256)(Lexicon)
 
@@ -61,7 +71,7 @@ _lexicon = lru_cache(maxsize=256)(Lexicon)
 @dataclass(frozen=True, eq=False)
 class Brief:
     network: Network
-    question: q.Question | None
+    question: AnyQuestion | None
     sort: Sort = "amount"
     targets: tuple[int, ...] = ()  # the variables whose states name the entries of the answer
     size: int = 1  # how many numbers are asked for
@@ -79,19 +89,17 @@ class Brief:
 
     @cached_property
     def evidence(self) -> Evidence:
-        evidence: Evidence = getattr(self.question, "evidence", Evidence())
-        for piece in self.question.pieces if isinstance(self.question, q.Update) else ():
-            evidence = evidence.plus(piece)
-        return evidence
+        return self.question.all_evidence if self.question else NO_EVIDENCE
 
     @cached_property
     def asked(self) -> Quantity:
         event = [Mention({target: self.names.every(target)}, True) for target in self.targets]
-        if isinstance(self.question, q.Probability | q.Score):
+        if isinstance(self.question, Probability | Score):
             event = self._mentions([self.question.event])
-        elif isinstance(self.question, q.ExpectedUtility) and self.question.action is not None:
+        elif isinstance(self.question, ExpectedUtility):
             event = [Mention({self.question.decision: frozenset((self.question.action,))})]
-        events, interventions, likelihoods = self.evidence
+        seen = self.evidence
+        events, interventions, likelihoods = seen.events, seen.interventions, seen.likelihoods
         features = {own.name: len(self.network.variables) + n for n, own in enumerate(self.network.features)}
         soft = (features[own.feature[0]] if own.feature else own.variable for own in likelihoods)
         evidence = (
@@ -141,5 +149,5 @@ class Brief:
 def _givens(network: Network) -> frozenset[Fraction]:
     """The numbers of the model's tables, as far as a sheet could print them."""
     tables = (*network.tables, *(utility.table for utility in network.utilities))
-    small = [t for t in tables if isinstance(t, Factor) and len(t.cells[0]) <= limits.GIVENS_ROWS]
+    small = [t for t in tables if isinstance(t, Factor) and len(t.cells.written) <= limits.GIVENS_ROWS]
     return frozenset(abs(cell) for table in small[: limits.GIVENS_ROWS] for cell in table.cells.fractions())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from html import escape
 from itertools import chain
@@ -16,8 +17,8 @@ from grader.marks import Mark, Report
 from grader.reports import summary
 from grader.reports.wording import brief, note_for_student, shown, status_name
 from ppl.diagnostics import Error
-from ppl.explain import explain
 from ppl.i18n import language
+from ppl.questions.solution import explain
 from ppl.render.decimals import local_number
 from ppl.render.html import fragment
 from ppl.render.pages import environment
@@ -53,7 +54,7 @@ def feedback_pages(report: Report, solutions: bool) -> Iterator[bytes]:
     def card(key: Key | None, mark: Mark) -> bytes:
         return question.render(
             key=key,
-            mark=mark._replace(private_note=""),
+            mark=replace(mark, private_note=""),
             note=note_for_student(mark, solutions),
             mistakes=list(map(mistakes.title, mark.mistakes)) if solutions else [],
             blame=mark.first_wrong if solutions else None,

@@ -5,8 +5,8 @@ from __future__ import annotations
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
 
 from grader import mistakes
 from grader.keys import Key
@@ -18,7 +18,8 @@ from ppl.numerals import format_number
 _AGREEING = 3  # fewer students than this can agree by chance
 
 
-class QuestionSummary(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class QuestionSummary:
     key: Key
     statuses: Counter[str]
     share: float  # of its points that the class earned
@@ -26,7 +27,8 @@ class QuestionSummary(NamedTuple):
     warning: str
 
 
-class Undecided(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Undecided:
     """Answers of one student that wait for a person, for one reason."""
 
     student: Student
@@ -35,7 +37,8 @@ class Undecided(NamedTuple):
     reason: str
 
 
-class Scores(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Scores:
     most: Fraction
     mean: float
     median: float

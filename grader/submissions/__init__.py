@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from pathlib import Path
 
 from grader.keys import Paper
@@ -62,7 +63,7 @@ def read_one(folder: Path, paper: Paper) -> Submission:
         labels = Labels(paper)
         parts = read_parts(list(files_in(folder)), labels, sandbox)
         submission = join(parts, "", folder.name, labels)
-        return submission if parts else submission._replace(doubt=_("The folder is empty."))
+        return submission if parts else replace(submission, doubt=_("The folder is empty."))
 
 
 def _sandbox() -> Sandbox:

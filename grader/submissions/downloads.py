@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from grader.submissions.naming import own_words
 
@@ -16,7 +16,8 @@ _CANVAS = re.compile(
 _ANONYMOUS = re.compile(r"()(LATE_|late_)?anon_([A-Za-z0-9]+)_(?:(\d+)_)?.+", re.S)
 
 
-class Sender(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Sender:
     id: str
     name: str
     late: bool = False

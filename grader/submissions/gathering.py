@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from grader.marks import Submission
 from grader.submissions.documents import Unreadable, suffix_of
@@ -106,8 +107,8 @@ class Gatherer:
         name = submission.name if letters == sorted(sender.name) else sender.name
         notes = submission.notes + (_("It was handed in late."),) * sender.late
         self.submissions.append(
-            submission._replace(
-                id=sender.id, name=name, inner_id=submission.id, notes=notes, from_platform=True
+            replace(
+                submission, id=sender.id, name=name, inner_id=submission.id, notes=notes, from_platform=True
             )
         )
 
@@ -154,16 +155,17 @@ class Gatherer:
     def _own(self, parts: list[Attachment], name: str, path: tuple[str, ...]) -> None:
         submission = join(parts, name, "/".join(path), self.labels)
         if len(inner_ids(parts)) > 1:
-            submission = submission._replace(doubt=_("It gives more than one student id."))
+            submission = replace(submission, doubt=_("It gives more than one student id."))
         elif not ID_NAME.search(name) and _may_be_of_several(parts, name, len(path)):
-            submission = submission._replace(
+            submission = replace(
+                submission,
                 doubt=_(
                     "This folder may hold several students' work. Give each student a folder of their own."
-                )
+                ),
             )
         elif (named := ID_NAME.fullmatch(name)) and submission.id != name:
             note = _("The id inside is used, though the name of the file says {id}.").format(id=named[0])
-            submission = submission._replace(notes=(*submission.notes, note))
+            submission = replace(submission, notes=(*submission.notes, note))
         self.submissions.append(submission)
 
 
@@ -212,13 +214,15 @@ def settle_claims(submissions: list[Submission]) -> list[Submission]:
         models = [s for s in own if s.models and not s.answers]
         others = [s for s in own if not s.models and not s.from_platform]
         if len(own) == 2 and len(models) == len(others) == 1 and not others[0].doubt:
-            own = [others[0]._replace(models=models[0].models)]
+            own = [replace(others[0], models=models[0].models)]
         for submission in own:
             if len(own) > 1:
                 places = ", ".join(other.origin for other in own[:5])
                 note = _("These all have the id {id}: {places}.").format(id=submission.id, places=places)
-                submission = submission._replace(
-                    doubt=_("Another submission has the same id."), notes=(*submission.notes, note)
+                submission = replace(
+                    submission,
+                    doubt=_("Another submission has the same id."),
+                    notes=(*submission.notes, note),
                 )
             settled.append(submission)
     return settled

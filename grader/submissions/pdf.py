@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import NamedTuple
 
 import pypdfium2  # type: ignore[import-untyped]
 
@@ -19,7 +18,8 @@ _BOLD = 600  # the weight of a font
 _THIN = 2  # points: the most that a stroke is high
 
 
-class _Box(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Box:
     left: float
     bottom: float
     right: float
@@ -116,7 +116,7 @@ def _with_powers(signs: Sequence[_Sign]) -> list[_Sign]:
             and box.left >= base.box.left
         ):
             base.text += raised(sign.text)
-            base.box = base.box._replace(right=box.right)
+            base.box = replace(base.box, right=box.right)
         else:
             joined.append(sign)
     return joined
@@ -142,7 +142,7 @@ def _join_fraction(signs: list[_Sign], bar: _Box) -> bool:
         return False
     text = f"({_spelled(signs[start:turn])})/({_spelled(signs[turn:end])})"
     reach = (signs[start].box.top - signs[turn].box.bottom) / 2
-    box = bar._replace(bottom=bar.middle - reach, top=bar.middle + reach)
+    box = replace(bar, bottom=bar.middle - reach, top=bar.middle + reach)
     signs[start:end] = [_Sign(signs[start].gap, text, box)]
     for before, after in pairwise(signs[max(start - 1, 0) : start + 2]):
         if "\n" in after.gap and all(_distance(s.box, bar) < s.box.height / 3 for s in (before, after)):

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 from grader.marks import Response, Submission
@@ -165,5 +166,5 @@ def _latest_only(submissions: list[Submission], sheet: Sheet) -> list[Submission
             continue
         submission, row = own[last]
         note = _("Of {count} responses, the latest ({time}) was marked.")
-        kept.append(submission._replace(notes=(note.format(count=len(own), time=row.cells[column]),)))
+        kept.append(replace(submission, notes=(note.format(count=len(own), time=row.cells[column]),)))
     return kept

@@ -8,9 +8,10 @@ import unicodedata
 import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 from grader.submissions.documents import Unreadable, failure, suffix_of
 from ppl import limits
@@ -27,7 +28,8 @@ _LITTER = re.compile(
 )
 
 
-class File(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class File:
     path: tuple[str, ...]  # from the top of the submissions, through any zips
     size: int
     read: Callable[..., bytes]  # takes a limit; raises Unreadable

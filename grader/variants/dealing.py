@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from random import Random
 
 from grader.assignment import Assignment, Draw
@@ -30,9 +31,9 @@ def deal(
     if record:
         check_params(assignment, record, new_problems=accept_edits)
         for id, variant in record.students.items():
-            students[id] = variant._replace(draw=completed(assignment, variant.draw, Random(f"{seed}/{id}")))
-            paper = recorded_paper(assignment, record._replace(students=students), id, accept_edits)
-            students[id] = students[id]._replace(keys=spelled_keys(paper))
+            students[id] = replace(variant, draw=completed(assignment, variant.draw, Random(f"{seed}/{id}")))
+            paper = recorded_paper(assignment, replace(record, students=students), id, accept_edits)
+            students[id] = replace(students[id], keys=spelled_keys(paper))
     other_ids = {id: row for row in aliases for id in row}
     dealer = Dealer(assignment)
     taken = Counter(_identity(variant.draw) for variant in students.values())
@@ -42,7 +43,7 @@ def deal(
             students[id] = Variant(name, (), draw, spelled_keys(assignment.paper(draw)))
         old = students[id]
         known = dict.fromkeys(alias for alias in (*old.aliases, *other_ids.get(id, ())) if alias != id)
-        students[id] = old._replace(name=name or old.name, aliases=tuple(known))
+        students[id] = replace(old, name=name or old.name, aliases=tuple(known))
         progress(done / len(roster))
     return Record(students, tuple(key_lines(assignment)))
 

@@ -14,6 +14,7 @@ from grader.variants.record import Record
 from ppl.diagnostics import Diagnostic, Span
 from ppl.i18n import _
 from ppl.inference import full_table
+from ppl.model.answers import BestStates
 from ppl.model.names import listing
 from ppl.numerals import format_number
 from ppl.syntax import tree
@@ -115,7 +116,8 @@ def _spell_key(key: Key) -> str:
     letter = None if key.right_choice is None else LETTERS[key.right_choice]
     if letter or key.answer:
         # The numbers behind a choice count too: an edit that leaves this student's choice may move another's.
-        behind = key.answer and (key.answer.value, key.answer.probability)
+        chance = key.answer.probability if isinstance(key.answer, BestStates) else None
+        behind = key.answer and (key.answer.value, chance)
         text = "; ".join(_entries((letter, behind)))
         return text if len(text) <= _KEY_WIDTH else _digest(text)
     network = key.network
@@ -140,7 +142,7 @@ def key_lines(assignment: Assignment) -> dict[str, Span]:
     for part in assignment.parts.values():
         nodes = [node for task in part.tasks for node in (task.ask, task.choices, task.answer)]
         for node in (*part.declarations, *nodes):
-            if isinstance(node, tuple):
+            if isinstance(node, tree.Node):
                 rows = (
                     node.body.rows
                     if isinstance(node, tree.TableStatement | tree.WeightTable)

@@ -5,20 +5,21 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple
 
 from grader.assignment.questions import plain_constants
 from grader.assignment.texts import spell, with_values
 from ppl import limits
-from ppl.compile import Program, number_of
+from ppl.compile.constants import number_of
 from ppl.diagnostics import Error
 from ppl.files import read_source
 from ppl.formats import format_of
 from ppl.i18n import _, current_language
 from ppl.model.names import match_name
 from ppl.model.variable import Variable
+from ppl.program import Program
 from ppl.render.decimals import local_number
 from ppl.sheets.sheet import read_sheet
 from ppl.syntax import in_full, parse, tree
@@ -28,7 +29,8 @@ _MENTION = re.compile(
 )
 
 
-class StatedTable(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class StatedTable:
     """A line, or a table under that line."""
 
     line: str
@@ -91,7 +93,7 @@ class _StatementReader:
                 head = _("for each {name} in {values}:").format(
                     name=node.name.text, values=self._typed(node.values)
                 )
-                yield from (given._replace(line=f"{head} {given.line}") for given in self.read(node.body))
+                yield from (replace(given, line=f"{head} {given.line}") for given in self.read(node.body))
 
     def _variables(self, node: tree.Var | tree.Decision) -> Iterator[StatedTable]:
         names = ", ".join(map(self._typed, node.names))

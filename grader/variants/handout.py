@@ -5,8 +5,8 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from grader.assignment import Assignment, Draw, confirm_keys, load_assignment, warnings
 from grader.assignment.texts import spell
@@ -25,7 +25,8 @@ from ppl.render.pages import environment
 _STAMP = re.compile(r'<meta name="ppl-variant" content="(\w+)">')
 
 
-class Handout(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Handout:
     sheets: int
     new: int  # students who had no numbers before
     record: Path | None
@@ -165,9 +166,9 @@ def _answer_template(wording: Wording, id: str, name: str) -> str:
     ]
     for title, _section, prompts in wording.runs:
         lines += ["", *_hints([title])] if title else []
-        for key, formula, hint, choices in prompts:
-            listed = (f"({letter}) {text}" for letter, text in choices)
-            lines += ["", *_hints([key.text, formula, *listed, hint]), f"{key.label}: "]
+        for prompt in prompts:
+            key, listed = prompt.key, (f"({letter}) {text}" for letter, text in prompt.choices)
+            lines += ["", *_hints([key.text, prompt.formula, *listed, prompt.hint]), f"{key.label}: "]
     return "\n".join(lines) + "\n"
 
 

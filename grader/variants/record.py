@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from grader.assignment import Assignment, Draw
 from ppl.diagnostics import Diagnostic, FileError
@@ -17,14 +18,16 @@ from ppl.numerals import format_exact
 FORMAT = 1
 
 
-class Variant(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Variant:
     name: str
     aliases: tuple[str, ...]  # the student's other ids on the roster
     draw: Draw
     keys: Mapping[str, str]  # by label, as they were when handed out
 
 
-class Record(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Record:
     students: Mapping[str, Variant]
     lines: tuple[str, ...]  # the statements that keys depend on, to point at the one that was edited
 
@@ -59,16 +62,16 @@ def read_record(path: Path) -> Record:
 def write_record(path: Path, record: Record) -> None:
     students = {
         id: {
-            "name": name,
-            "aliases": aliases,
+            "name": variant.name,
+            "aliases": variant.aliases,
             "values": {
                 problem: {param: format_exact(value) for param, value in values.items()}
-                for problem, values in draw.items()
+                for problem, values in variant.draw.items()
                 if values
             },
-            "keys": keys,
+            "keys": variant.keys,
         }
-        for id, (name, aliases, draw, keys) in record.students.items()
+        for id, variant in record.students.items()
     }
     content = {"format": FORMAT, "lines": record.lines, "students": students}
     write_file(path, json.dumps(content, ensure_ascii=False, indent=1) + "\n")

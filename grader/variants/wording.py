@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from string import ascii_uppercase as LETTERS
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from grader.assignment import Assignment, Draw
 from grader.assignment.outline import Part, Task
@@ -14,30 +15,33 @@ from grader.assignment.texts import with_values
 from grader.keys import Key, Problem
 from grader.kinds import kind_of
 from grader.variants.givens import StatedTable, givens_of, stated_in
-from ppl.compile import Program
 from ppl.diagnostics import Diagnostic
 from ppl.i18n import _, language
-from ppl.model.questions import Posterior
+from ppl.program import Program
+from ppl.questions.probability.question import Posterior
 from ppl.render.decimals import local_number
 from ppl.syntax import tree
 
 Showing = Literal["auto", "always", "never"]
 
 
-class Prompt(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Prompt:
     key: Key
     formula: str  # the question in the language's notation, where the text does not say it
     hint: str  # what form the answer should take
     choices: tuple[tuple[str, str], ...]  # letter and text
 
 
-class Section(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Section:
     problem: Problem
     givens: list[StatedTable]
     prompts: list[Prompt]
 
 
-class Wording(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Wording:
     title: str
     text: str
     givens: list[StatedTable]  # those that all problems share
@@ -116,8 +120,8 @@ def _unstated(
 
 def _choices(key: Key) -> tuple[tuple[str, str], ...]:
     return tuple(
-        (letter, text if value is None else local_number(text))
-        for letter, (text, value) in zip(LETTERS, key.choices, strict=False)
+        (letter, choice.text if choice.value is None else local_number(choice.text))
+        for letter, choice in zip(LETTERS, key.choices, strict=False)
     )
 
 

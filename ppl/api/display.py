@@ -8,13 +8,13 @@ from html import escape
 
 from ppl.diagnostics import LimitError
 from ppl.i18n import _
-from ppl.model.answers import Answer, Query
+from ppl.model.answers import Answer, BestStates
 from ppl.model.names import listing
 from ppl.model.network import Network
-from ppl.model.variable import Variable
+from ppl.questions.query import Query
 from ppl.render.pages import stylesheet
 from ppl.render.pictures import network_svg
-from ppl.render.results import Group, answer_lines, groups, number_text
+from ppl.render.results import answer_lines, table_rows
 
 # A notebook shows a cell's value unasked, so it has to come at once and fit on a screen or two.
 _DRAWN = 120
@@ -37,24 +37,22 @@ def network_html(network: Network) -> str:
     return styled(_table([_row([_("Variable"), _("States"), _("Parents")], "th"), *rows]))
 
 
-def result_html(query: Query, answer: Answer, variables: Sequence[Variable]) -> str:
+def result_html(query: Query, answer: Answer) -> str:
     heading = f'<span class="badge">{escape(query.label)}</span> <code>{escape(query.text)}</code>'
-    if lists := groups(query, answer, variables):
-        return styled(heading + _table([row for group in lists for row in _group_rows(group, answer)]))
-    lines = answer_lines(query, answer, variables)
-    if answer.kind == "assignment":
+    if rows := table_rows(answer):
+        first = 0 if rows[0][0] else 1  # without a column for titles, if there are none
+        return styled(heading + _table([_row(row[:3][first:], extra=_bar(row[3])) for row in rows]))
+    lines = answer_lines(answer)
+    if isinstance(answer, BestStates):
         return styled(heading + _table([_row([line]) for line in lines]))
     return styled(f"{heading} = <strong>{escape(lines[0])}</strong>")
 
 
-def _group_rows(group: Group, answer: Answer) -> Iterable[str]:
-    for place, (states, value) in enumerate(group.entries):
-        title = [group.title if place == 0 else ""] if group.title else []
-        bar = ""
-        if answer.kind != "utilities":
-            style = f"width:{float(value) * 10:.2f}em;height:.8em;background:var(--accent)"
-            bar = f'<td style="width:11.5em"><div style="{style}"></div></td>'
-        yield _row([*title, states, number_text(value, answer.exact)], extra=bar)
+def _bar(share: float | None) -> str:
+    if share is None:
+        return ""
+    style = f"width:{share * 10:.2f}em;height:.8em;background:var(--accent)"
+    return f'<td style="width:11.5em"><div style="{style}"></div></td>'
 
 
 def _row(cells: Iterable[str], tag: str = "td", extra: str = "") -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ppl.diagnostics import Diagnostic, FileError
-from ppl.explain import Document
+from ppl.explain.document import Document
 from ppl.files import write_file
 from ppl.i18n import _
 from ppl.render import FORMATS, render

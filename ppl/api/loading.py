@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
-from ppl.compile import Program, compile_source
 from ppl.files import read_source
 from ppl.formats import TableOrder, network_in, refuse_unread
+from ppl.program import Program, compile_source
 
 
-class Opened(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Opened:
     program: Program
     evidence: dict[int, int]  # from the file beside a UAI model; the program does not observe it
 

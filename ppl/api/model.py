@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, get_args
 
@@ -14,18 +15,20 @@ from ppl.api import loading
 from ppl.api.naming import Names, Observations, evidence_of
 from ppl.api.result import Result
 from ppl.api.sizes import size_in_bytes
-from ppl.compile import Program, check_expected, compile_source
 from ppl.diagnostics import Diagnostic, QueryError, Source
 from ppl.files import unix_lines
 from ppl.formats import TableOrder, write_network
 from ppl.i18n import _
-from ppl.inference import Options, answer, full_table, numeric, solve
-from ppl.model.answers import Query
-from ppl.model.events import And
+from ppl.inference import Options, engine, full_table
+from ppl.inference.impossible import impossible_evidence
+from ppl.inference.lowering import ConditionedGraph, observe
+from ppl.inference.marginals import all_marginals
 from ppl.model.names import suggestion
 from ppl.model.notation import spell_evidence
-from ppl.model.questions import Marginals, MostProbable, Posterior, Score
 from ppl.numerals import log10
+from ppl.program import Program, compile_source
+from ppl.questions.most_probable.question import MostProbable
+from ppl.questions.query import Query
 
 if TYPE_CHECKING:
     from ppl.api.predict import Columns, Floats
@@ -111,34 +114,31 @@ class Model:
 
     def _answer(self, query: Query) -> Result:
         network = self._program.network
-        found = answer(network, query, self._options)
-        if mismatch := check_expected(query, found):
+        found = query.answer(network, self._options)
+        if mismatch := query.check(found):
             raise QueryError(mismatch)
         return Result(network, query, found, self._options)
 
     def posterior(self, variable: str | int, evidence: Observations | None = None) -> dict[str, float]:
         """The probability of each state of `variable`, given the evidence."""
-        names = self._names
-        network, target = names.network, names.target(variable)
-        observed, likelihoods = names.observe(evidence)
-        if likelihoods:
-            question = Posterior((target,), evidence_of(observed, likelihoods))
-            return _floats(solve(network, question, self._options).value)
-        found = numeric.posterior(network, target, observed, self._options)
-        return dict(zip(network.variables[target].states, found))  # noqa: B905 (the check costs time)
+        target = self._names.target(variable)
+        states = self._names.network.variables[target].states
+        with self._given(evidence) as graph:
+            shares = engine.posterior(graph, (target,), self._options).table.shares()
+        if target in graph.observed:
+            shares = [float(state == graph.observed[target]) for state in range(len(states))]
+        return dict(zip(states, shares))  # noqa: B905 (the check costs time)
 
     def marginals(self, evidence: Observations | None = None) -> dict[str, dict[str, float]]:
         """The posterior of every unobserved variable, far quicker than asking for each."""
         network = self._names.network
-        observed, likelihoods = self._names.observe(evidence)
-        if likelihoods:
-            value = solve(network, Marginals(evidence_of(observed, likelihoods)), self._options).value
-            return {name: _floats(distribution) for name, distribution in value.items()}
-        found = numeric.marginals(network, observed, self._options)
+        with self._given(evidence) as graph:
+            fixed = {*graph.observed, *network.decisions}
+            wanted = [variable for variable in range(len(network.variables)) if variable not in fixed]
+            tables = all_marginals(graph, wanted, self._options)[0]
         return {
-            name: dict(zip(states, found[index]))  # noqa: B905
-            for index, (name, states) in enumerate(network.variables)
-            if index in found
+            network.variables[v].name: dict(zip(network.variables[v].states, tables[v].shares()))  # noqa: B905
+            for v in wanted
         }
 
     def mpe(self, evidence: Observations | None = None) -> Result:
@@ -151,20 +151,24 @@ class Model:
 
     def log10_probability(self, evidence: Observations | None = None) -> float:
         """Of the evidence (its density, if it has Gaussian features). Right far below 1e-308."""
-        network = self._names.network
-        observed, likelihoods = self._names.observe(evidence)
-        if likelihoods:
-            return log10(
-                solve(network, Score(And(()), evidence_of(observed, likelihoods)), self._options).value
-            )
-        return numeric.log10_probability(network, observed, self._options)
+        weight = self.log10_weight(evidence)
+        return weight - self.log10_weight() if self._names.network.potentials else weight
 
     def log10_weight(self, evidence: Observations | None = None) -> float:
         """`log10_probability` before undirected factors are normalised: the PR task of UAI."""
-        observed, likelihoods = self._names.observe(evidence)
-        if likelihoods:
-            return self.log10_probability(evidence) + self.log10_weight()
-        return numeric.log10_weight(self._names.network, observed, self._options)
+        with self._given(evidence) as graph:
+            if not (weight := engine.weight(graph, self._options)[0]):
+                raise engine.ZeroWeight
+        return log10(weight)
+
+    @contextmanager
+    def _given(self, evidence: Observations | None) -> Iterator[ConditionedGraph]:
+        """The way into the engine for a caller that wants floats."""
+        network, (observed, likelihoods) = self._names.network, self._names.observe(evidence)
+        try:
+            yield observe(network, observed, likelihoods)
+        except engine.ZeroWeight:
+            raise impossible_evidence(network, evidence_of(observed, likelihoods), self._options) from None
 
     def predict(self, variable: str | int, rows: Columns) -> Floats:
         """The posterior of `variable` for each row of evidence, as an array of rows × states.
@@ -198,10 +202,6 @@ class Model:
         from ppl.api.display import network_html
 
         return network_html(self._program.network)
-
-
-def _floats(distribution: dict[str, Fraction]) -> dict[str, float]:
-    return {state: float(chance) for state, chance in distribution.items()}
 
 
 def load(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -102,7 +103,7 @@ def second_column(name: str) -> QueryError:
 
 
 def evidence_of(observed: Mapping[int, int], likelihoods: tuple[Likelihood, ...]) -> Evidence:
-    return Evidence.of(observed)._replace(likelihoods=likelihoods)
+    return replace(Evidence.of(observed), likelihoods=likelihoods)
 
 
 def is_empty(value: object) -> bool:

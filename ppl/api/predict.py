@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from operator import itemgetter
 from typing import Any, Protocol, TypeVar
@@ -24,12 +25,13 @@ from ppl.api.naming import (
 )
 from ppl.diagnostics import Diagnostic, Error, ImpossibleEvidence, QueryError
 from ppl.i18n import _, ngettext
-from ppl.inference import Options, numeric, solve
+from ppl.inference import Options
+from ppl.inference.rows import predict as predict_rows
 from ppl.model.features import Feature, Gaussian, Words, split_words
 from ppl.model.names import listing
-from ppl.model.questions import Posterior
 from ppl.model.variable import Variable
 from ppl.numerals import log10
+from ppl.questions.probability.question import Posterior
 
 Floats = NDArray[np.float64]
 RowName = Callable[[int], str]  # how a message names the row at an index
@@ -73,7 +75,7 @@ def predict(
     if not rows:
         return np.empty((0, network.sizes[variable]))
     if logs.keys() <= {variable}:
-        posteriors = numeric.predict(network, variable, states, rows, logs.get(variable), options)
+        posteriors = predict_rows(network, variable, states, rows, logs.get(variable), options)
     else:
         lists = {name: _listed(cells) for name, cells in columns.items()}
         posteriors = np.array([_one_row(names, variable, lists, row, options) for row in range(rows)])
@@ -154,7 +156,7 @@ def _read_cells(cells: Sequence[Any], read: Callable[[Any], Read], row_name: Row
         except Error as error:
             problem = error.diagnostics[0]
             row = next(row for row, other in enumerate(cells) if other is cell or repr(other) == repr(cell))
-            raise type(error)(problem._replace(message=f"{row_name(row)}: {problem.message}")) from None
+            raise type(error)(replace(problem, message=f"{row_name(row)}: {problem.message}")) from None
     return list(map(readings.__getitem__, keys))
 
 
@@ -202,9 +204,7 @@ def _one_row(
     """For features of a class other than the target, which the engine takes only a row at a time."""
     evidence = evidence_of(*names.observe({name: cells[row] for name, cells in columns.items()}))
     try:
-        return list(
-            map(float, solve(names.network, Posterior((variable,), evidence), options).value.values())
-        )
+        return list(map(float, Posterior((variable,), evidence).answer(names.network, options).table.cells))
     except ImpossibleEvidence:
         return [math.nan] * names.network.sizes[variable]
 

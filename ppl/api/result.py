@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ppl.i18n import language
 from ppl.inference import Options
-from ppl.model.answers import Answer, Kind, Query
+from ppl.model.answers import Answer, BestStates, Kind, Scalar, Truth
 from ppl.model.network import Network
+from ppl.questions.query import Query
 from ppl.render.results import DIGITS, result_json, result_text
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ class Result:
     @property
     def ties(self) -> list[dict[str, str]]:
         """The other assignments that are as good as `value`."""
-        return [dict(tie) for tie in self._answer.ties]
+        return self._answer.ties if isinstance(self._answer, BestStates) else []
 
     @cached_property
     def _entries(self) -> dict[str, Any]:
@@ -70,13 +71,15 @@ class Result:
     def explain(self, *, lang: str | None = None, prune: bool = True, digits: int = DIGITS) -> Explanation:
         """The worked solution, in "en" or "id". Without `prune`, no variable is dropped beforehand."""
         from ppl.api.explanation import Explanation
-        from ppl.explain import explain
+        from ppl.questions.solution import explain
 
         with language(lang):
-            options = self._options._replace(prune=prune)
+            options = replace(self._options, prune=prune)
             return Explanation(explain(self._network, self._query, self._answer, options), digits)
 
     def __float__(self) -> float:
+        if not isinstance(self._answer, Scalar | Truth):
+            raise TypeError(f"an answer of the kind {self.kind} is not one number")
         return float(self._answer.value)
 
     def __bool__(self) -> bool:
@@ -84,9 +87,9 @@ class Result:
         return bool(self._answer.value)
 
     def __repr__(self) -> str:
-        return result_text(self._query, self._answer, self._network.variables)
+        return result_text(self._query, self._answer)
 
     def _repr_html_(self) -> str:
         from ppl.api.display import result_html
 
-        return result_html(self._query, self._answer, self._network.variables)
+        return result_html(self._query, self._answer)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -13,9 +14,9 @@ from ppl.diagnostics import Diagnostic
 from ppl.formats import TableOrder
 from ppl.i18n import N_, _, ngettext
 from ppl.inference import Options
-from ppl.model.answers import Query
 from ppl.model.events import Evidence
-from ppl.model.questions import Posterior
+from ppl.questions.probability.question import Posterior
+from ppl.questions.query import Query
 
 
 @common.command(N_("Report the errors and warnings of models and assignments."))
@@ -31,7 +32,7 @@ def command(files: tuple[Path, ...], table_order: TableOrder | None, max_memory:
         try:
             for diagnostic in _problems(open_job(file, order=table_order), Options(max_memory=max_memory)):
                 found.append(
-                    diagnostic if diagnostic.span else diagnostic._replace(file=diagnostic.file or str(file))
+                    diagnostic if diagnostic.span else replace(diagnostic, file=diagnostic.file or str(file))
                 )
         except Exception as error:  # whatever stops this file, the next is still checked
             found += common.diagnose(error)

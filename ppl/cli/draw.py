@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from ppl.cli import common, inputs
 from ppl.cli.job import Job, open_job
-from ppl.compile import Program
 from ppl.diagnostics import Diagnostic, LimitError, ModelError, printable
 from ppl.files import write_file
 from ppl.formats import TableOrder
 from ppl.i18n import N_, _
 from ppl.inference import Options
 from ppl.model.names import match_name
-from ppl.model.questions import Marginals
+from ppl.program import Program
 
 _SUFFIXES = (".svg", ".dot", ".gv")
 
@@ -56,9 +56,7 @@ def command(
     if suffix == ".svg":
         pictures.require_room(len(network.variables), sum(map(len, network.parents)))
     if given:
-        asked = program.query(f"marginals(given {given})").question
-        assert isinstance(asked, Marginals)  # the only question that can begin so
-        evidence = asked.evidence
+        evidence = program.query(f"marginals(given {given})").question.evidence
     marginals = None
     # An assignment's picture is for the question sheet, where bars would give answers away.
     if bars or (bars is None and suffix == ".svg" and not factors and not job.assignment):
@@ -67,7 +65,7 @@ def command(
                 marginals = pictures.posteriors(network, evidence, Options(progress=report))
         except LimitError as error:
             advice = _("add --no-bars to draw the network without probabilities")
-            raise LimitError(*(found._replace(help=advice) for found in error.diagnostics)) from None
+            raise LimitError(*(replace(found, help=advice) for found in error.diagnostics)) from None
     build = pictures.factor_diagram if factors else pictures.network_diagram
     diagram = build(network, marginals, pictures.observed_names(network, evidence))
     picture = pictures.diagram_svg(diagram) if suffix == ".svg" else pictures.diagram_dot(diagram)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -95,7 +96,7 @@ def command(
     if canvas_gradebook:
         filled["canvas-gradebook.csv"] = fill_gradebook(report, canvas_gradebook, canvas_column)
     remarks = (remark for _content, remarks in filled.values() for remark in remarks)
-    report = report._replace(diagnostics=(*report.diagnostics, *remarks))
+    report = replace(report, diagnostics=(*report.diagnostics, *remarks))
     diagnostics = list(report.diagnostics)
     if out:
         extra = {name: content for name, (content, _remarks) in filled.items()}

@@ -3,26 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ppl.cli import inputs
 from ppl.cli.terminal import progress
-from ppl.compile import Program, check_expected, compile_source, compile_statements, is_assignment, program_of
+from ppl.compile.expansion import is_assignment
 from ppl.diagnostics import Diagnostic, Error, ModelError, QueryError
 from ppl.formats import Loaded, TableOrder, network_in
 from ppl.i18n import _, ngettext
-from ppl.inference import Options, answer
-from ppl.model.answers import Answer, Query
+from ppl.inference import Options
+from ppl.model.answers import Answer
 from ppl.model.events import Evidence
 from ppl.model.network import Network
+from ppl.program import Program, compile_source, compile_statements, program_of
+from ppl.questions.query import Query
 from ppl.syntax import parse_leniently
 
 if TYPE_CHECKING:
     from grader.assignment import Assignment
 
 
-class Job(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Job:
     """A model, or else an assignment."""
 
     name: str
@@ -32,7 +36,8 @@ class Job(NamedTuple):
     files: tuple[Path, ...]
 
 
-class Answered(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Answered:
     network: Network
     query: Query
     answer: Answer | None  # None if it failed
@@ -107,8 +112,8 @@ def attempt(network: Network, query: Query, options: Options) -> Answered:
     """Answer a query and check its `expect`. A failure is kept, so that the next query still runs."""
     try:
         with progress(f"{query.label}: {query.text[:40]}") as report:
-            found = answer(network, query, options._replace(progress=report))
+            found = query.answer(network, replace(options, progress=report))
     except Error as error:
         return Answered(network, query, None, error.diagnostics)
-    mismatch = check_expected(query, found)
+    mismatch = query.check(found)
     return Answered(network, query, found, (mismatch,) if mismatch else ())

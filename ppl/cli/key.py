@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from string import ascii_uppercase
 from typing import Any
 
@@ -38,7 +39,7 @@ def _show(key: Key, options: Options, transcript: Transcript, fields: dict[str, 
         fields["choice"] = letter = ascii_uppercase[key.right_choice]
         remark = _("choice {letter}: {text}").format(letter=letter, text=key.choices[key.right_choice].text)
     if key.query:
-        transcript.show(attempt(key.network, key.query._replace(label=key.label), options), remark, fields)
+        transcript.show(attempt(key.network, replace(key.query, label=key.label), options), remark, fields)
         return
     kind = "model" if key.model else "choice"
     result = {

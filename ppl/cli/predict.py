@@ -7,6 +7,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
@@ -79,7 +80,7 @@ def command(
                 lambda row: _("row {number}").format(number=sheet.rows[row].number),
             )
     except QueryError as error:
-        raise type(error)(*(d._replace(file=sheet.name) for d in error.diagnostics)) from None
+        raise type(error)(*(replace(d, file=sheet.name) for d in error.diagnostics)) from None
     best = _best_states(posteriors, variable)
     # A file for Excel keeps the dialect that Excel chose; standard output is the same for everyone.
     delimiter = ";" if out and sheet.delimiter == ";" else ","

@@ -4,25 +4,27 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
 from ppl.cli import common, inputs
 from ppl.cli.job import Job, attempt, open_job, overview, typed_queries
 from ppl.cli.transcript import Transcript
-from ppl.compile import Program
 from ppl.diagnostics import Diagnostic, Error
 from ppl.formats import SUFFIXES, TableOrder
 from ppl.i18n import N_, _
 from ppl.inference import Options
-from ppl.model.questions import Method
+from ppl.inference.options import Method
+from ppl.program import Program
 from ppl.render import FORMATS
 from ppl.render.results import DIGITS
 
 
-class Invocation(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Invocation:
     file: Path
     queries: tuple[str, ...]
     method: Method | None
@@ -95,7 +97,7 @@ def _run(call: Invocation) -> tuple[bool, Iterable[Path]]:
     """Whether it failed, and the files whose change would call for another run."""
     options = Options(method=call.method, max_memory=call.max_memory)
     transcript = Transcript(
-        call.as_json, call.digits, call.explain, call.out, options._replace(prune=not call.no_prune)
+        call.as_json, call.digits, call.explain, call.out, replace(options, prune=not call.no_prune)
     )
     try:
         job = open_job(call.file, call.kind, call.table_order, observe=call.evidence or not call.queries)

@@ -16,7 +16,7 @@ from ppl.render import render
 from ppl.render.results import result_json, result_text
 
 if TYPE_CHECKING:
-    from ppl.explain import Document
+    from ppl.explain.document import Document
 
 
 class Transcript:
@@ -51,7 +51,7 @@ class Transcript:
 
     def show(self, outcome: Answered, remark: str = "", fields: Mapping[str, Any] | None = None) -> None:
         """An answer, then its problems. `remark` follows it in text, and `fields` join it in JSON."""
-        network, query, answer, problems = outcome
+        query, answer, problems = outcome.query, outcome.answer, outcome.problems
         if answer:
             document = self._work_out(outcome) if self.explain or self.out else None
             working = (
@@ -61,12 +61,12 @@ class Transcript:
                 extra = {"explanation": working} if working else {}
                 self.say("", {**result_json(query, answer), **(fields or {}), **extra})
             else:
-                text = working or result_text(query, answer, network.variables, self.digits)
+                text = working or result_text(query, answer, self.digits)
                 self.say(f"{text}\n  {remark}" if remark else text)
         self.tell(problems)
 
     def _work_out(self, outcome: Answered) -> Document | None:
-        from ppl.explain import explain
+        from ppl.questions.solution import explain
 
         assert outcome.answer
         try:

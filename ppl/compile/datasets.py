@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from ppl.compile.expansion import locate, version
 from ppl.compile.report import Findings, error
@@ -21,7 +21,8 @@ from ppl.syntax import tree
 MISSING = ("", "?")
 
 
-class Dataset(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Dataset:
     columns: dict[str, Sequence[str]]
     number: Callable[[str], Fraction | None]
     place: Callable[[str, int], tuple[Span, str]]  # of a column's cell: a span, and words that lead to it
@@ -37,7 +38,7 @@ class Dataset(NamedTuple):
     def refuse(self, column: str, cell: str, problem: Diagnostic) -> ModelError:
         """`problem`, placed at the first cell of the column that holds this text."""
         span, lead = self.place(column, self.columns[column].index(cell))
-        return ModelError(problem._replace(message=lead + problem.message, span=span, file=None))
+        return ModelError(replace(problem, message=lead + problem.message, span=span, file=None))
 
 
 def dataset(statement: tree.Data, scope: Scope, files: dict[Path, None], report: Findings) -> Dataset:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ppl import limits
 from ppl.compile.constants import circular, filled_range, full_name, length
@@ -166,5 +167,5 @@ def merge(statement: Imported, scope: Scope, draft: Draft) -> None:
         if table is not None or index in draft.decisions:
             draft.parents[index] = tuple(new[parent] for parent in parents)
     draft.potentials += map(moved, network.potentials)
-    draft.utilities += (utility._replace(table=moved(utility.table)) for utility in network.utilities)
+    draft.utilities += (replace(utility, table=moved(utility.table)) for utility in network.utilities)
     draft.utility_names.update((utility.name, span) for utility in network.utilities)

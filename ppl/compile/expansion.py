@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 from ppl import limits
 from ppl.compile.constants import Constants, integers, length
@@ -25,7 +26,8 @@ if TYPE_CHECKING:
     from ppl.syntax.parser import Parsed
 
 
-class Imported(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Imported:
     """A network from a file in another format."""
 
     loaded: Loaded
@@ -144,7 +146,7 @@ class Expansion:
         self.report.add(*errors)
         self._importing.append(path)
         try:
-            self.add(statements, scope._replace(constants=Constants({}), folder=path.parent))
+            self.add(statements, replace(scope, constants=Constants({}), folder=path.parent))
         finally:
             self._importing.pop()
 

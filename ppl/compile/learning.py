@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple
 
 from ppl import limits
 from ppl.compile.constants import full_name
 from ppl.compile.datasets import MISSING, Dataset, dataset
 from ppl.compile.draft import Draft
 from ppl.compile.expansion import Step
-from ppl.compile.queries import once_each
 from ppl.compile.report import AlreadyReported, error, first_at, past_limit
 from ppl.compile.rows import spell_row
-from ppl.compile.scope import Scope, is_word, stem_of
+from ppl.compile.scope import Scope, is_word, once_each, stem_of
 from ppl.compile.tables import normalised
 from ppl.diagnostics import Diagnostic, Error, Span
 from ppl.i18n import _
@@ -32,7 +31,8 @@ _NAIVE_BAYES_ONLY = ("ignore", "gaussian", "words", "variance")
 _IDENTIFIER_ROWS = 5  # in fewer rows, a column may well never repeat a value
 
 
-class Recipe(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Recipe:
     """One statement, with its columns found."""
 
     statement: tree.Learn

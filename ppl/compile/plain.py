@@ -26,7 +26,7 @@ _LEADING_ZERO = re.compile(" 0[0-9]")
 
 
 def declare_plain(statement: tree.PlainVar, scope: Scope, draft: Draft) -> bool:
-    name, states, span = statement
+    name, states, span = statement.name, statement.states, statement.span
     if not name or not _distinct(states) or name in draft.vocabulary.index or scope.constants.has(name):
         return False
     start = span.source.text.index(name, span.start + len("var"))

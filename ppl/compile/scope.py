@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from ppl import limits
 from ppl.compile.constants import Constants, filled_range, full_name, length, number
@@ -151,18 +151,18 @@ class Vocabulary:
             "]"
         ):
             advice = _("the family runs from {first} to {last}").format(first=family[0], last=family[-1])
-            return ModelError(problem._replace(help=advice))
+            return ModelError(replace(problem, help=advice))
         if suggestion(typed, [*names, *self.feature_names]):
             return ModelError(problem)
         if or_state:
             message = _("there is no variable or state {name}").format(name=typed)
             return ModelError(
-                problem._replace(
-                    message=message, help=suggestion(typed, self._states_of(names)) or problem.help
+                replace(
+                    problem, message=message, help=suggestion(typed, self._states_of(names)) or problem.help
                 )
             )
         if not names:
-            problem = problem._replace(help=_("declare it: var {name}").format(name=spell_name(typed)))
+            problem = replace(problem, help=_("declare it: var {name}").format(name=spell_name(typed)))
         return ModelError(problem)
 
 
@@ -170,7 +170,8 @@ def stem_of(name: str) -> str:
     return name.partition("[")[0].casefold()
 
 
-class Scope(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Scope:
     vocabulary: Vocabulary
     constants: Constants
     budget: Budget
@@ -304,3 +305,16 @@ def too_many_variables(span: Span) -> Exception:
 
 def _not_a_variable(node: tree.Expression) -> ModelError:
     return error("not-a-variable", _("the name of a variable should come here, on its own"), node.span)
+
+
+def once_each(options: Iterable[tree.Option], repeatable: Collection[str] = ()) -> dict[str, tree.Option]:
+    found: dict[str, tree.Option] = {}
+    for option in options:
+        if earlier := found.get(option.word):
+            if option.word not in repeatable:
+                raise error(
+                    "repeated-option", _("{word} is given twice").format(word=option.word), option.span
+                )
+            option = replace(option, values=earlier.values + option.values)
+        found[option.word] = option
+    return found

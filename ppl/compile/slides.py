@@ -6,9 +6,10 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
-from typing import NamedTuple, cast
+from typing import cast
 
 from ppl import limits
 from ppl.compile.declarations import declare_name
@@ -33,7 +34,8 @@ _TEST = Variable("Test", ("+", "-"))  # slides write P(+ | Ill), and never name 
 _COMPLEMENT = r"(.+)[ᶜ\u0304\u0305]|(?i:not|non|tidak|bukan)(?:_|(?=[A-Z]))(.+)"
 
 
-class Line(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Line:
     given: dict[int, int]
     chances: dict[int, Fraction]  # by state of the child
     span: Span

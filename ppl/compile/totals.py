@@ -12,11 +12,13 @@ from ppl.compile.scope import Scope
 from ppl.compile.slides import Line, stated_chances
 from ppl.diagnostics import Diagnostic, Span
 from ppl.i18n import _
-from ppl.inference import solve
+from ppl.inference import DEFAULT
+from ppl.inference.engine import distribution
+from ppl.inference.lowering import condition
+from ppl.model.events import NO_EVIDENCE
 from ppl.model.factor import Factor, Ratios
 from ppl.model.graph import ancestors, topological_order
 from ppl.model.network import Network
-from ppl.model.questions import Posterior
 from ppl.numerals import format_number
 
 
@@ -112,4 +114,4 @@ def _marginal(variable: int, span: Span, scope: Scope, draft: Draft) -> list[Fra
         )
     )
     variables = tuple(v if v.states else v._replace(states=("",)) for v in network.variables)
-    return list(solve(Network(variables, parents, tables), Posterior((variable,))).value.values())
+    return distribution(condition(Network(variables, parents, tables), NO_EVIDENCE), (variable,), DEFAULT)[0]

@@ -1,6 +1,1 @@
-"""Worked solutions: what the engine did, in the form a teacher would put on the board."""
-
-from ppl.explain.document import Document
-from ppl.explain.solution import explain
-
-__all__ = ["Document", "explain"]
+"""What worked solutions are made of: formulas, a document with no format yet, and a run of the engine."""

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import product
-from typing import NamedTuple
+from typing import Protocol, TypeVar
 
-from ppl import inference, limits
+from ppl import limits
 from ppl.explain.document import Block, Tabular, say
 from ppl.explain.formula import (
     Formula,
@@ -25,22 +24,24 @@ from ppl.explain.formula import (
 )
 from ppl.i18n import _
 from ppl.inference.options import Options
-from ppl.model.answers import Answer
+from ppl.model.answers import Scalar
 from ppl.model.events import And, Comparison, Event, Evidence, InStates, Likelihood, Not, Or, Term, conjuncts
 from ppl.model.network import Network
 from ppl.model.notation import spell_evidence
-from ppl.model.questions import Question
+from ppl.model.table import Domain
 from ppl.model.variable import Variable
 
 States = Mapping[int, int]
 Steps = Iterator[Block]
+Shape = TypeVar("Shape", covariant=True)
 
 _RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥"}
 _MOST_COLUMNS = 5
 _LONGEST_EVIDENCE = 24  # characters; several pieces longer than this are called e
 
 
-class EvidenceSymbols(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class EvidenceSymbols:
     """Evidence in symbols. What was `fixed` by do() or a decision always stays right of the bar."""
 
     seen: tuple[Formula, ...]
@@ -65,44 +66,38 @@ class EvidenceSymbols(NamedTuple):
         return applied("p" if self.letter == "p" else "P", self.seen, hypothesis + self.fixed)
 
 
-class Board(NamedTuple):
+class Solvable(Protocol[Shape]):
+    """A question. Those are defined above this layer."""
+
+    def answer(self, network: Network, options: Options) -> Shape: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
     network: Network
     options: Options
     variables: tuple[Variable, ...]  # the network's, then any helpers of a run
-    aside: bool = False  # this working is only a step on the way to something else
+    nested: bool = False  # this working is only a step on the way to something else
 
     @property
     def method_is_free(self) -> bool:
         """Nobody asked for a certain way of working, so the shortest may be shown."""
         return self.options.prune and not self.options.method and not self.options.order
 
-    def solve(self, question: Question) -> Answer:
-        return inference.solve(self.network, question, self.options._replace(method=None, order=()))
+    def solve(self, question: Solvable[Shape]) -> Shape:
+        return question.answer(self.network, replace(self.options, method=None, order=()))
 
-    def value(self, question: Question) -> Fraction:
-        return Fraction(self.solve(question).value)
+    def value(self, question: Solvable[Scalar]) -> Fraction:
+        return self.solve(question).value
+
+    def domain(self, variables: Iterable[int]) -> Domain:
+        return Domain.of(variables, self.variables)
 
     def cells(self, variables: Iterable[int]) -> int:
-        return math.prod(len(self.variables[variable].states) for variable in variables)
+        return self.domain(variables).count
 
-    def assignments(self, variables: Sequence[int]) -> Iterator[dict[int, int]]:
-        """In the order of a table's cells."""
-        for states in product(*(range(len(self.variables[v].states)) for v in variables)):
-            yield dict(zip(variables, states, strict=True))
-
-    def place(self, scope: Iterable[int], states: States) -> int:
-        """Where these states stand among the cells of a table."""
-        place = 0
-        for variable in scope:
-            place = place * len(self.variables[variable].states) + states[variable]
-        return place
-
-    def entries(self, variables: Sequence[int], answer: Answer) -> list[tuple[dict[int, int], Fraction]]:
-        """The cells of a distribution over `variables`."""
-        values = [answer.value]
-        for variable in variables:
-            values = [part[state] for part in values for state in self.variables[variable].states]
-        return list(zip(self.assignments(variables), values, strict=True))
+    def assignments(self, variables: Iterable[int]) -> Iterator[dict[int, int]]:
+        return self.domain(variables).assignments()
 
     def name(self, variable: int) -> Identifier:
         return Identifier(self.variables[variable].name)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from ppl import limits
 from ppl.explain.board import States, Steps
@@ -25,8 +26,8 @@ from ppl.explain.formula import (
 )
 from ppl.explain.run import Run, ShownFactor, largest_factor
 from ppl.i18n import _
-from ppl.inference import working
 from ppl.inference.working import Elimination
+from ppl.model.table import Table
 
 _MOST_FACTORS = 24
 
@@ -57,7 +58,7 @@ class _Factors:
         self.steps = dict(enumerate(run.working.eliminations, len(run.pieces)))
         self.shown = {number: place for place, number in enumerate([*self.pieces, *self.steps], 1)}
 
-    def table(self, number: int) -> working.Table:
+    def table(self, number: int) -> Table[Fraction]:
         return self.pieces[number].given.table if number in self.pieces else self.steps[number].result
 
     def name(self, number: int) -> Formula:
@@ -70,9 +71,7 @@ class _Factors:
     def product(self, step: Elimination, states: States) -> Formula:
         run = self.run
         return times(
-            run.number(self.pieces[n], states)
-            if n in self.pieces
-            else Numeral(run.cell(self.table(n), states))
+            run.number(self.pieces[n], states) if n in self.pieces else Numeral(self.table(n).at(states))
             for n in self.joined(step)
         )
 
@@ -140,11 +139,11 @@ def _step(factors: _Factors, number: int, meaning: Formula | None) -> Steps:
     rows = []
     for states in board.assignments(scope):
         cases = [{**states, **rest} for rest in board.assignments(step.variables)]
-        best = max(cases, key=lambda case: run.cell(step.product, case))
+        best = max(cases, key=lambda case: step.product.at(case))
         sides = (
             combine(factors.product(step, case) for case in cases),
-            combine(Numeral(run.cell(step.product, case)) for case in cases),
-            Numeral(run.cell(step.result, states)),
+            combine(Numeral(step.product.at(case)) for case in cases),
+            Numeral(step.result.at(states)),
         )
         choice = [shortened(board.mention(step.variables, best))] if step.maximise else []
         if not scope:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from ppl import limits
 from ppl.explain.board import States, Steps
@@ -60,7 +61,7 @@ def can_sum(run: Run) -> bool:
 def sums(run: Run, wanted: Sequence[States], symbol: Symbolise) -> Steps:
     board, hidden = run.board, run.hidden
     if len(hidden) == 1 and len(run.pieces) == 2 and all(piece.child is not None for piece in run.pieces):
-        run = run._replace(pieces=run.pieces[::-1])  # as on the board: the likelihood, then the prior
+        run = replace(run, pieces=run.pieces[::-1])  # as on the board: the likelihood, then the prior
         sentence = _("By the law of total probability, add up over the states of {variables}.")
     else:
         sentence = _("Multiply the factors, and add up over the states of what is hidden: {variables}.")
@@ -76,8 +77,8 @@ def sums(run: Run, wanted: Sequence[States], symbol: Symbolise) -> Steps:
         yield equation(symbol(shared), formula)
     for states in wanted:
         cases = [{**states, **rest} for rest in board.assignments(hidden)]
-        cases = [case for case in cases if not sparse or run.cell(joined, case)]
-        terms = [Numeral(run.cell(joined, case)) for case in cases]
+        cases = [case for case in cases if not sparse or joined.at(case)]
+        terms = [Numeral(joined.at(case)) for case in cases]
         total = Numeral(run.weight(states))
         if size <= _NUMBERS_IN_A_LINE:
             opening = [formula] if len(wanted) == 1 else []

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import NamedTuple
 
 from ppl import limits
 from ppl.explain.board import Board, States, Steps
@@ -14,14 +14,15 @@ from ppl.explain.formula import Formula, Numeral, Symbol, applied, count, shorte
 from ppl.explain.tables import entry, family_of, sources
 from ppl.i18n import _
 from ppl.inference.trace import work_out
-from ppl.inference.working import Input, Table, Working
+from ppl.inference.working import Input, Working
 from ppl.model.events import Evidence, Likelihood
 from ppl.model.graph import topological_order
 
 _FEW_TERMS = 16  # a teacher writes a sum this short out in full, and eliminates for a longer one
 
 
-class ShownFactor(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class ShownFactor:
     """A factor that the run began with."""
 
     number: int  # among the run's factors
@@ -30,7 +31,8 @@ class ShownFactor(NamedTuple):
     soft: Likelihood | None
 
 
-class Run(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Run:
     board: Board
     evidence: Evidence
     working: Working
@@ -44,12 +46,9 @@ class Run(NamedTuple):
     def hidden(self) -> list[int]:
         return sorted(set(self.working.order).difference(self.working.targets))
 
-    def cell(self, table: Table, states: States) -> Fraction:
-        return table.cells[self.board.place(table.scope, states)]
-
     def weight(self, states: States) -> Fraction:
         """Of these states of the targets, together with the evidence."""
-        return self.cell(self.working.eliminations[-1].result, states)
+        return self.working.eliminations[-1].result.at(states)
 
     def symbol(self, piece: ShownFactor, states: States) -> Formula:
         board, known = self.board, {**self.working.observed, **states}
@@ -63,7 +62,7 @@ class Run(NamedTuple):
         return applied({"potential": "φ", "event": "I"}.get(piece.given.origin, "L"), [arguments])
 
     def number(self, piece: ShownFactor, states: States) -> Formula:
-        value = self.cell(piece.given.table, states)
+        value = piece.given.table.at(states)
         if piece.child is None:
             return Numeral(value)
         return entry(self.board, piece.child, {**self.working.observed, **states}, value)
@@ -74,18 +73,18 @@ def start(board: Board, targets: Sequence[int], evidence: Evidence, *, maximise:
     network, options = board.network, board.options
     working = work_out(network, targets, evidence, options, maximise)
     if not set(options.order).isdisjoint(working.barren):  # whoever orders it expects to see it summed out
-        working = work_out(network, targets, evidence, options._replace(prune=False), maximise)
+        working = work_out(network, targets, evidence, replace(options, prune=False), maximise)
     run = _run(board, evidence, working)
     if run.readable and run.hidden and not (maximise or options.method or options.order):
         terms = run.board.cells([*targets, *run.hidden])
         if terms <= (limits.SOLUTION_ROWS if len(run.hidden) == 1 else _FEW_TERMS):
-            working = work_out(network, targets, evidence, options._replace(method="enumeration"))
+            working = work_out(network, targets, evidence, replace(options, method="enumeration"))
             return _run(board, evidence, working)
     return run
 
 
 def _run(board: Board, evidence: Evidence, working: Working) -> Run:
-    board = board._replace(variables=working.variables)
+    board = replace(board, variables=working.variables)
     likelihoods = iter(evidence.likelihoods)
     pieces = [
         ShownFactor(

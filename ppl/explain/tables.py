@@ -41,8 +41,9 @@ def entry(board: Board, variable: int, states: States, value: Fraction) -> Formu
 
 
 def _counted(board: Board, variable: int, states: States) -> tuple[int, int, Fraction]:
-    counts, smoothing = board.network.counts[variable]
-    place = board.place(family_of(board, variable), states)
+    learned = board.network.counts[variable]
+    counts, smoothing = learned.counts, learned.smoothing
+    place = board.domain(family_of(board, variable)).index(states)
     start = place - states[variable]
     return counts[place], sum(counts[start : start + board.network.sizes[variable]]), smoothing
 
@@ -60,7 +61,7 @@ def sources(board: Board, used: Iterable[tuple[int, States]]) -> Steps:
     """Work out those `used` entries (a variable, its family's states) that the model does not state."""
     network = board.network
     entries = {
-        (variable, board.place(family_of(board, variable), states)): states
+        (variable, board.domain(family_of(board, variable)).index(states)): states
         for variable, states in used
         if variable in network.counts or isinstance(network.tables[variable], NoisyOr)
     }
@@ -119,9 +120,11 @@ def stated(board: Board, variable: int, states: States) -> Fraction:
     """The entry of the variable's own table."""
     if isinstance(board.network.tables[variable], NoisyOr):
         return _noisy_or(board, variable, states)[1]
-    scope, cells = full_table(board.network, variable)
-    numerators, denominator = cells.ratios()
-    return Fraction(numerators[board.place(scope, states)], denominator)
+    table = full_table(board.network, variable)
+    scope, cells = table.scope, table.cells
+    ratios = cells.ratios()
+    numerators, denominator = ratios.numerators, ratios.denominator
+    return Fraction(numerators[board.domain(scope).index(states)], denominator)
 
 
 def can_read_off(board: Board, targets: Sequence[int], evidence: Evidence) -> bool:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from ppl.collector import young_garbage_only
 from ppl.diagnostics import Diagnostic, FileError, ModelError, Source, Span
@@ -49,7 +50,8 @@ TableOrder = Literal["standard", "agrum"]
 Tabulate = Callable[[Network, int], Factor]
 
 
-class Loaded(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Loaded:
     network: Network
     diagnostics: tuple[Diagnostic, ...]  # warnings and notes
     evidence: dict[int, int]  # from the file beside a UAI model
@@ -79,13 +81,13 @@ def network_in(
         kind = opening.lastgroup if opening else format_of(path)
     if not kind or kind == "ppl":
         return None
-    loaded = parse_network(source, kind, order)._replace(files=(path,))
+    loaded = replace(parse_network(source, kind, order), files=(path,))
     if kind == "uai":
         from ppl.formats import uai
 
         if beside := uai.find_evidence(path):
             evidence = uai.read_evidence(read_source(beside), loaded.network)
-            return loaded._replace(evidence=evidence, files=(path, beside))
+            return replace(loaded, evidence=evidence, files=(path, beside))
     return loaded
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from ppl.i18n import _
 from ppl.model.names import unknown_state
 
 
-class LabelledRow(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class LabelledRow:
     labels: Sequence[str] | None  # None for the default row
     place: Place
     numbers: Passage

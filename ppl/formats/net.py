@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import islice, pairwise
 from operator import itemgetter
-from typing import NamedTuple
 
 import numpy as np
 
@@ -43,7 +43,8 @@ _NAME = rf"(?!(?:{_KEYWORDS})\Z)[A-Za-z_][A-Za-z0-9_]*"
 _STRING = r'[^"\\\x00-\x1f]+'  # not every reader knows escapes
 
 
-class _Block(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Block:
     opening: str  # all before the brace
     place: Place
     attributes: dict[str, re.Match[str]]  # each value is the second group
@@ -169,7 +170,8 @@ def write(export: Export) -> str:
         rows = [] if decision else [f"({row})" for row in export.rows(variable)]
         name, original = names.variables[variable], network.variables[variable].name
         node("decision" if decision else "node", name, original, names.states[variable], parents, rows)
-    for name, (original, table) in zip(names.utilities, network.utilities, strict=True):
+    for name, utility in zip(names.utilities, network.utilities, strict=True):
+        original, table = utility.name, utility.table
         values = export.numbers(table, original)
         node("utility", name, original, (), table.scope, values if table.scope else [f"({values[0]})"])
     return "\n".join(nodes + potentials)

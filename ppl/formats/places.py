@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
 
 from ppl.diagnostics import Diagnostic, ModelError, Source, Span
 from ppl.i18n import _
@@ -21,7 +21,8 @@ def at(source: Source, start: int, end: int) -> Place:
     return partial(Span, source, start, end)
 
 
-class Passage(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Passage:
     """Text from `place`, perhaps with parts blanked out but with all the rest where it stood."""
 
     text: str

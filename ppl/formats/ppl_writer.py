@@ -64,8 +64,9 @@ class _Writer:
 
     def tables(self) -> Iterator[str]:
         network, arrows = self.network, []
-        for (scope, cells), _counts in network.joints:
-            yield self.block(f"joint {self.listed(scope)}", scope, _numbers(cells))
+        for joint in network.joints:
+            scope = joint.table.scope
+            yield self.block(f"joint {self.listed(scope)}", scope, _numbers(joint.table.cells))
         settled = {variable for joint in network.joints for variable in joint.table.scope}.union(
             network.decisions
         )
@@ -92,8 +93,8 @@ class _Writer:
     def weights(self) -> Iterator[str]:
         for table in self.network.potentials:
             yield self.weighed("factor ", table)
-        for name, table in self.network.utilities:
-            yield self.weighed(f"utility {spell_name(name)} | ", table)
+        for utility in self.network.utilities:
+            yield self.weighed(f"utility {spell_name(utility.name)} | ", utility.table)
 
     def weighed(self, opening: str, table: Factor) -> str:
         scope, numbers = table.scope, [_THOUSANDS.sub(r"\g<0>0", number) for number in _numbers(table.cells)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from ppl.formats.export import Export
 from ppl.i18n import _
@@ -18,7 +18,8 @@ _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
 _TRUTH_SIGNS = {"+": "positive", "-": "negative"}
 
 
-class Spelled(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Spelled:
     variables: list[str]
     states: list[list[str]]
     utilities: list[str]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -108,7 +109,7 @@ def read(source: Source, order: TableOrder | None = None) -> Loaded:
         advice = _("if these tables are weights and not probabilities, change BAYES to MARKOV")
         if all(np.allclose(cells.reshape(width, -1).sum(axis=0), 1) for cells, width in tables):
             advice = _("these tables are in pgmpy's own order, which is not UAI's: save the network as BIF")
-        advised = (d._replace(help=advice) if d.code == "row-sum" else d for d in error.diagnostics)
+        advised = (replace(d, help=advice) if d.code == "row-sum" else d for d in error.diagnostics)
         raise ModelError(*advised) from None
 
 

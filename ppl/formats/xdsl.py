@@ -57,7 +57,7 @@ def read(source: Source, order: TableOrder | None = None) -> Loaded:
             draft.fill_in_order(head, cells, passage.word, order)
     loaded = draft.finish()
     utilities = _weighted(tree, draft, nodes.findall("mau"), loaded.network.utilities)
-    return loaded._replace(network=replace(loaded.network, utilities=utilities))
+    return replace(loaded, network=replace(loaded.network, utilities=utilities))
 
 
 def _without_drawing(text: str) -> str:
@@ -167,7 +167,7 @@ def _weighted(
 def _times(utility: Utility, weight: Fraction) -> Utility:
     if weight == 1:
         return utility
-    scope, cells = utility.table
+    scope, cells = utility.table.scope, utility.table.cells
     return Utility(utility.name, Factor(scope, Ratios.of(weight * cell for cell in cells.fractions())))
 
 
@@ -193,7 +193,8 @@ def write(export: Export) -> str:
     for variable in parents_first(parents):  # GeNIe knows no node before it has read it
         tag, rows = ("decision", []) if variable in network.decisions else ("cpt", export.rows(variable))
         node(tag, names.variables[variable], names.states[variable], parents[variable], probabilities=rows)
-    for name, (original, table) in zip(names.utilities, network.utilities, strict=True):
+    for name, utility in zip(names.utilities, network.utilities, strict=True):
+        original, table = utility.name, utility.table
         node("utility", name, (), table.scope, utilities=export.numbers(table, original))
     lines += ["  </nodes>", "  <extensions>", f'    <genie version="1.0" app="ppl" name="{export.title}">']
     for name, original, (x, y) in zip(

@@ -3,6 +3,5 @@
 from ppl.inference.formulas import term_values
 from ppl.inference.lowering import full_table
 from ppl.inference.options import DEFAULT, Options
-from ppl.inference.solver import answer, solve
 
-__all__ = ["DEFAULT", "Options", "answer", "full_table", "solve", "term_values"]
+__all__ = ["DEFAULT", "Options", "full_table", "term_values"]

@@ -7,7 +7,7 @@ kind of row once, and grows only as tables from different columns meet.
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,8 @@ States = NDArray[np.intp]  # one for each row
 Columns = Mapping[int, States]
 
 
-class Kinds(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Kinds:
     examples: States  # a row of each kind
     of_row: States
 
@@ -41,7 +42,8 @@ def kinds_of(columns: Sequence[States], rows: int) -> Kinds:
     return Kinds(example[met], (met.cumsum() - 1)[key])
 
 
-class Batch(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Batch:
     table: FloatTable
     kinds: Kinds | None  # None if it has no axis for the rows
 
@@ -68,7 +70,7 @@ class Batches:
         return Batch(FloatTable([*free, self.row], picked, table.shift, table.spread), kinds)
 
     def contract(self, batches: Sequence[Batch], scope: Collection[int], cells: int, maximise: bool) -> Batch:
-        own = [kinds for _table, kinds in batches if kinds]
+        own = [batch.kinds for batch in batches if batch.kinds]
         kinds = max(own, key=lambda kinds: len(kinds.examples), default=None)
         if kinds:
             if len(kinds.examples) < self.rows and any(other is not kinds for other in own):
@@ -79,7 +81,7 @@ class Batches:
         return Batch(FloatTable.contract(tables, scope, cells, maximise), kinds)
 
     def _over(self, batch: Batch, finer: Kinds | None) -> FloatTable:
-        table, kinds = batch
+        table, kinds = batch.table, batch.kinds
         if not kinds or not finer or kinds is finer:
             return table
         array = table.array.take(kinds.of_row[finer.examples], axis=table.scope.index(self.row))

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import NamedTuple
 
 from ppl import limits
 from ppl.diagnostics import Diagnostic, LimitError
@@ -34,7 +34,8 @@ class ZeroWeight(Exception):
     """The evidence is impossible. Callers know how it was stated, and word the error."""
 
 
-class Outcome(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Outcome:
     table: KernelTable
     exact: bool
 
@@ -42,7 +43,7 @@ class Outcome(NamedTuple):
 def sum_out(
     situation: ConditionedGraph, leaves: Sequence[InputFactor], keep: Collection[int], options: Options
 ) -> Outcome:
-    graph, observed, exact = situation[:3]
+    graph, observed, exact = situation.graph, situation.observed, situation.exact
     plan = make_plan(graph, scopes_of(leaves, observed), keep, options)
     kernel = choose_kernel(graph, plan, leaves, situation.fractions)
     return Outcome(run(plan, leaves, observed, kernel, options)[0], exact and kernel is ExactTable)
@@ -63,8 +64,8 @@ def needed_factors(
 
 def weight(situation: ConditionedGraph, options: Options) -> tuple[Fraction, bool]:
     """The sum over all assignments that agree with the evidence, and whether it is exact."""
-    table, exact = sum_out(situation, needed_factors(situation, (), options), (), options)
-    return table.fractions({})[0], exact
+    total = sum_out(situation, needed_factors(situation, (), options), (), options)
+    return total.table.fractions({})[0], total.exact
 
 
 def _relevant_factors(
@@ -117,7 +118,7 @@ def require_possible(situation: ConditionedGraph, kept: Sequence[InputFactor], o
         if has_witness(graph, doubtful, observed):
             return
     leaves = with_causes(graph, doubtful, observed)
-    if not sum_out(situation, leaves, (), options._replace(method=None, order=())).table.possible():
+    if not sum_out(situation, leaves, (), replace(options, method=None, order=())).table.possible():
         raise ZeroWeight
 
 
@@ -126,9 +127,9 @@ def distribution(
 ) -> tuple[list[Fraction], bool]:
     """The posterior of distinct variables as flat cells, and whether it is exact."""
     check_answer_size(situation.graph, targets)
-    table, exact = posterior(situation, targets, options)
+    found = posterior(situation, targets, options)
     sizes = {variable: situation.graph.sizes[variable] for variable in targets}
-    return placed(table, sizes, situation.observed, normalise=True), exact
+    return placed(found.table, sizes, situation.observed, normalise=True), found.exact
 
 
 def check_answer_size(graph: FactorGraph, targets: Sequence[int]) -> None:

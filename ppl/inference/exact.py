@@ -24,12 +24,14 @@ class ExactTable:
     def load(leaf: InputFactor) -> ExactTable:
         table: ExactTable | None = leaf.exact
         if table is None:
-            table = leaf.exact = ExactTable(leaf.scope, leaf.shape, *leaf.cells.ratios())
+            cells = leaf.cells.ratios()
+            table = leaf.exact = ExactTable(leaf.scope, leaf.shape, cells.numerators, cells.denominator)
         return table
 
     @staticmethod
     def of(sizes: Mapping[int, int], cells: Sequence[Fraction]) -> ExactTable:
-        return ExactTable(list(sizes), list(sizes.values()), *Ratios.of(cells))
+        ratios = Ratios.of(cells)
+        return ExactTable(list(sizes), list(sizes.values()), ratios.numerators, ratios.denominator)
 
     def restrict(self, states: Mapping[int, int]) -> ExactTable:
         free = {v: size for v, size in zip(self.scope, self.shape, strict=True) if v not in states}

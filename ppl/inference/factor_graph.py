@@ -5,7 +5,8 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal
 
 from ppl import limits
 from ppl.diagnostics import Diagnostic, LimitError
@@ -18,7 +19,8 @@ from ppl.numerals import format_count
 Origin = Literal["table", "potential", "event", "likelihood"]
 
 
-class Determined(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Determined:
     """A table of ones and zeros, kept as the one possible state of each row."""
 
     outputs: Sequence[int]
@@ -57,7 +59,7 @@ class InputFactor:
         if isinstance(self.cells, Determined):
             return True
         if (start, step) not in self._zeros:
-            self._zeros[start, step] = 0 in self.cells[0][start::step]
+            self._zeros[start, step] = 0 in self.cells.written[start::step]
         return self._zeros[start, step]
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 from ppl.inference.factor_graph import Determined, FactorGraph, check_table_size
 from ppl.model.arithmetic import Arithmetic, Operator, operate
@@ -33,7 +34,8 @@ from ppl.numerals import format_exact
 SMALL_TABLE = 256
 
 
-class Derived(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Derived:
     """A formula's value (a number or a truth) for each assignment of `scope`."""
 
     scope: tuple[int, ...]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ppl.diagnostics import Diagnostic, Error, ImpossibleEvidence
 from ppl.i18n import _
 from ppl.inference.engine import ZeroWeight, require_possible
@@ -40,12 +42,12 @@ def _core(network: Network, evidence: Evidence, options: Options) -> Evidence:
         while start < len(events) and trials < _MOST_TRIALS:
             trials += 1
             fewer = events[:start] + events[start + length :]
-            if _is_impossible(network, evidence._replace(events=fewer), options):
+            if _is_impossible(network, replace(evidence, events=fewer), options):
                 events = fewer
             else:
                 start += length
         length //= 2
-    return evidence._replace(events=events)
+    return replace(evidence, events=events)
 
 
 def _is_impossible(network: Network, evidence: Evidence, options: Options) -> bool:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ppl.inference.factor_graph import Determined, FactorGraph, InputFactor, check_table_size
 from ppl.inference.formulas import SMALL_TABLE, Derived, derive, function_of, tabulate
-from ppl.model.events import And, Event, Evidence, InStates, conjuncts, is_state
+from ppl.model.events import And, Event, Evidence, InStates, Likelihood, conjuncts, is_state
 from ppl.model.factor import Factor, Ratios
 from ppl.model.features import require_near
 from ppl.model.network import Definition, Network, NoisyOr
@@ -98,7 +98,8 @@ def full_table(network: Network, variable: int) -> Factor:
     )
 
 
-class ConditionedGraph(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class ConditionedGraph:
     """A factor graph with some evidence worked into it, and the rest as observed states."""
 
     graph: FactorGraph
@@ -124,6 +125,14 @@ def condition(network: Network, evidence: Evidence, *, private: bool = False) ->
     return situation
 
 
+def observe(
+    network: Network, observed: dict[int, int], soft: tuple[Likelihood, ...] = ()
+) -> ConditionedGraph:
+    """Plain states need no events. The work is in floats, however small it is."""
+    graph = condition(network, Evidence(likelihoods=soft)).graph if soft else factor_graph(network)
+    return ConditionedGraph(graph, observed, False, False)
+
+
 def assume(situation: ConditionedGraph, event: Event) -> ConditionedGraph:
     """A new situation in which the event holds too. Plain states are observed; the rest become factors."""
     graph, observed = situation.graph, dict(situation.observed)
@@ -137,6 +146,7 @@ def assume(situation: ConditionedGraph, event: Event) -> ConditionedGraph:
     if constraints:
         graph = graph.copy()
     for part in constraints:
-        scope, truths = derive(graph, part)
+        derived = derive(graph, part)
+        scope, truths = derived.scope, derived.values
         graph.add_potential(scope, Ratios(list(map(int, truths))), "event")
     return ConditionedGraph(graph, observed, situation.exact, situation.fractions)

@@ -23,7 +23,7 @@ def all_marginals(
     situation: ConditionedGraph, wanted: Sequence[int], options: Options
 ) -> tuple[dict[int, KernelTable], bool]:
     """A table proportional to each wanted, unobserved variable's posterior; and whether they are exact."""
-    graph, observed, exact = situation[:3]
+    graph, observed, exact = situation.graph, situation.observed, situation.exact
     leaves = needed_factors(situation, wanted, options)
     varying = [variable for variable in wanted if graph.sizes[variable] > 1]
     try:
@@ -68,6 +68,7 @@ def _apart(
             return None
     tables, exact = all_marginals(situation, [variable for variable in wanted if variable in core], options)
     for variable in outer:
-        tables[variable], own_exact = posterior(situation, (variable,), options)
+        found = posterior(situation, (variable,), options)
+        tables[variable], own_exact = found.table, found.exact
         exact = exact and own_exact
     return {variable: tables[variable] for variable in wanted}, exact

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from ppl import limits
 from ppl.inference.engine import ZeroWeight, needed_factors
@@ -21,7 +22,8 @@ from ppl.inference.slicing import slices
 ROUNDING = Fraction(1, 10**11)
 
 
-class Maximum(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Maximum:
     assignments: list[tuple[int, ...]]  # all that tie, in order of states
     more: bool  # some were left out
     weight: Fraction  # of one, with the evidence

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from math import prod
-from typing import NamedTuple
 
 from ppl import limits
 
@@ -21,7 +21,8 @@ _FEW = 30  # variables
 _HOPELESS = 100 * limits.WORK  # cells; luck with the order will not bring this within reach
 
 
-class Ordering(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Ordering:
     variables: list[int]  # incomplete if the cost is hopeless
     cost: int  # the cells of all products
     scorings: int
@@ -62,7 +63,7 @@ def find_order(
         spent += other.scorings * 5
         if best.cost >= _HOPELESS:
             break
-    return best._replace(variables=fringe + best.variables)
+    return replace(best, variables=fringe + best.variables)
 
 
 def _remove(graph: Neighbours, variable: int) -> set[int]:

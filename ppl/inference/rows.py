@@ -116,7 +116,8 @@ def _log_sums(
 ) -> Array:
     """For each row, the product of `leaves` summed down to `keep`. Equal rows are worked out once."""
     used = {variable for leaf in leaves for variable in leaf.scope if variable in observed}
-    firsts, kinds = kinds_of([observed[variable] for variable in used], rows)
+    alike = kinds_of([observed[variable] for variable in used], rows)
+    firsts, kinds = alike.examples, alike.of_row
     columns = {variable: observed[variable][firsts] for variable in used}
     count, width = len(firsts), graph.cells(keep)
     bare = scopes_of(leaves, observed)
@@ -134,7 +135,8 @@ def _log_sums(
             batches = Batches(
                 part, min(chunk, count - start), row, planned, share=plan.cost > _SHARING * len(plan.steps)
             )
-            table, own = execute(plan, leaves, batches.load, batches.contract)[plan.outputs[0]]
+            batch = execute(plan, leaves, batches.load, batches.contract)[plan.outputs[0]]
+            table, own = batch.table, batch.kinds
             found = align(table.logs(), table.scope, (row, keep[0] if keep else -1))
             logs[start : start + chunk] = found[own.of_row] if own else found
         else:  # even one row must be sliced

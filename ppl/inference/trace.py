@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
+from fractions import Fraction
 
 from ppl.inference.engine import needed_factors
 from ppl.inference.exact import ExactTable
@@ -11,9 +13,10 @@ from ppl.inference.kernels import choose_kernel
 from ppl.inference.lowering import condition
 from ppl.inference.options import DEFAULT, Options
 from ppl.inference.planner import make_plan, scopes_of
-from ppl.inference.working import Elimination, Input, Table, Working
+from ppl.inference.working import Elimination, Input, Working
 from ppl.model.events import Evidence
 from ppl.model.network import Network
+from ppl.model.table import Domain, Table
 
 _READABLE_COST = 50_000
 
@@ -60,8 +63,10 @@ def work_out(
         return outline
     tables = execute(plan, leaves, loader(ExactTable, observed), ExactTable.contract, keep_all=True)
 
-    def shown(table: ExactTable, scope: Collection[int]) -> Table:
-        return Table(tuple(scope), tuple(table.fractions({v: graph.sizes[v] for v in scope})))
+    def shown(table: ExactTable, scope: Collection[int]) -> Table[Fraction]:
+        return Table(
+            Domain.of(scope, graph.variables), tuple(table.fractions({v: graph.sizes[v] for v in scope}))
+        )
 
     def in_order(scope: Collection[int]) -> list[int]:
         return [v for v in targets if v in scope] + sorted(v for v in scope if v not in targets)
@@ -74,4 +79,4 @@ def work_out(
         left = in_order(scope)
         made = shown(whole, left + gone), shown(result, left)
         eliminations.append(Elimination(tuple(gone), maximised, tuple(factors), *made))
-    return outline._replace(inputs=tuple(inputs), eliminations=tuple(eliminations))
+    return replace(outline, inputs=tuple(inputs), eliminations=tuple(eliminations))

@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from ppl.model.questions import Method
+from ppl.inference.options import Method
+from ppl.model.table import Table
 from ppl.model.variable import Variable
 
 
-class Table(NamedTuple):
-    scope: tuple[int, ...]
-    cells: tuple[Fraction, ...]  # the last variable changes fastest
-
-
-class Input(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Input:
     """A factor that the run began with, with the observed variables already fixed."""
 
     origin: Literal["table", "potential", "event", "likelihood"]
     family: tuple[int, ...]  # its scope before that; for a table, the parents and then the child
-    table: Table
+    table: Table[Fraction]
 
 
-class Elimination(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Elimination:
     """Multiply some factors, then sum (or maximise) `variables` out of the product.
 
     Factors are numbered in the order they came to be: the inputs, then each elimination's result.
@@ -31,11 +30,12 @@ class Elimination(NamedTuple):
     variables: tuple[int, ...]
     maximise: bool
     factors: tuple[int, ...]
-    product: Table
-    result: Table
+    product: Table[Fraction]
+    result: Table[Fraction]
 
 
-class Working(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Working:
     """Enumeration is one elimination of every hidden variable. The last elimination multiplies what is left
     (and may remove no variable); its result, over the targets, is their probability with the evidence.
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from ppl import limits
 from ppl.diagnostics import Diagnostic, LimitError, QueryError
 from ppl.i18n import _
-from ppl.model.records import distinct
 
 Operator = Literal["+", "-", "*", "/", "^"]
 Leaf = Any  # a variable's value in a term; a question in a calculation
@@ -18,8 +18,8 @@ Leaf = Any  # a variable's value in a term; a question in a calculation
 NUMBER_BITS = int(limits.NUMBER_DIGITS / math.log10(2))
 
 
-@distinct
-class Arithmetic(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Arithmetic:
     """`first`, then each operation in turn from the left. Precedence is already in the nesting."""
 
     first: Fraction | Leaf | Arithmetic

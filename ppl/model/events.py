@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from ppl.model.arithmetic import Arithmetic, evaluate, leaves
-from ppl.model.records import distinct
 from ppl.model.variable import Variable
 
 Relation = Literal["=", "!=", "<", "<=", ">", ">="]
@@ -22,7 +22,8 @@ RELATIONS: dict[Relation, Callable[[Fraction, Fraction], bool]] = {
 }
 
 
-class ValueOf(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class ValueOf:
     """The number that an integer-state variable takes."""
 
     variable: int
@@ -31,37 +32,41 @@ class ValueOf(NamedTuple):
 Term = Fraction | ValueOf | Arithmetic
 
 
-class InStates(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class InStates:
     """`X = a`, `X != a` and `X in {a, b}`."""
 
     variable: int
     states: frozenset[int]
 
 
-class Comparison(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Comparison:
     left: Term
     relation: Relation
     right: Term
 
 
-class Not(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Not:
     event: Event
 
 
-@distinct
-class And(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class And:
     events: tuple[Event, ...]
 
 
-@distinct
-class Or(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Or:
     events: tuple[Event, ...]
 
 
 Event = InStates | Comparison | Not | And | Or
 
 
-class Likelihood(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Likelihood:
     """Soft evidence: a weight for each state. An observed Gaussian or word feature is one on its class."""
 
     variable: int
@@ -70,7 +75,8 @@ class Likelihood(NamedTuple):
     feature: tuple[str, str] | None = None  # the feature's name and the value observed
 
 
-class Evidence(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Evidence:
     events: tuple[Event, ...] = ()
     interventions: tuple[tuple[int, int], ...] = ()  # do(variable = state)
     likelihoods: tuple[Likelihood, ...] = ()
@@ -87,7 +93,7 @@ class Evidence(NamedTuple):
         )
 
     def given(self, *events: Event) -> Evidence:
-        return self._replace(events=self.events + events)
+        return replace(self, events=self.events + events)
 
     def observed(self) -> dict[int, int]:
         """The variables that the evidence plainly fixes, and their states."""
@@ -96,6 +102,9 @@ class Evidence(NamedTuple):
             if isinstance(event, InStates) and len(event.states) == 1:
                 (fixed[event.variable],) = event.states
         return fixed
+
+
+NO_EVIDENCE = Evidence()
 
 
 def is_state(variable: int, state: int) -> InStates:

@@ -4,19 +4,26 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
 
-class Ratios(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Ratios:
     """Exact cells: integers over one denominator, far quicker than a Fraction each."""
 
     numerators: Sequence[int]
     denominator: int = 1
+
+    @property
+    def written(self) -> Sequence[int]:
+        """As `Decimals` has it: a number for each cell, which is 0 only where the cell is."""
+        return self.numerators
 
     @classmethod
     def of(cls, values: Iterable[Fraction | int]) -> Ratios:
@@ -34,7 +41,8 @@ class Ratios(NamedTuple):
         return [above / self.denominator for above in self.numerators]
 
 
-class Decimals(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Decimals:
     """Cells read in bulk, as they were written. Each float stands for its shortest decimal.
 
     If `row` is not 0, each run of that many cells is a distribution, to be divided by its sum.
@@ -65,7 +73,8 @@ class Decimals(NamedTuple):
         return cells
 
 
-class Factor(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Factor:
     """As a variable's table, the scope is its parents and then itself, so each row is a distribution."""
 
     scope: tuple[int, ...]

@@ -3,8 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
 
 from ppl.diagnostics import Diagnostic, QueryError
 from ppl.i18n import _
@@ -14,7 +14,8 @@ from ppl.numerals import format_exact, log10
 _FARTHEST = 100_000  # in log density: some 450 standard deviations
 
 
-class Gaussian(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Gaussian:
     name: str
     parent: int
     means: tuple[Fraction, ...]  # one per class
@@ -53,7 +54,8 @@ def _density(exponent: Fraction, variance: Fraction) -> Fraction:
     return Fraction(2**part) * Fraction(2) ** int(whole)
 
 
-class Words(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Words:
     name: str
     parent: int
     counts: Mapping[str, tuple[int, ...]]  # word -> its count in each class

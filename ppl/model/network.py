@@ -1,10 +1,9 @@
 """A checked model, as its author stated it. The engine turns it into plain factors."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
 
 from ppl.model.events import Event, Term
 from ppl.model.factor import Factor
@@ -12,32 +11,37 @@ from ppl.model.features import Feature
 from ppl.model.variable import Variable
 
 
-class NoisyOr(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class NoisyOr:
     """Each truth-valued parent, when true, makes the child true with its own chance."""
 
     strengths: tuple[Fraction, ...]  # in the order of the parents
     leak: Fraction = Fraction(0)
 
 
-class Definition(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Definition:
     """`def`. An event's variable has the states T, F; a term's has `format_exact` of each value, rising."""
 
     formula: Event | Term
 
 
-class Utility(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Utility:
     name: str
     table: Factor  # its cells may be negative
 
 
-class Joint(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Joint:
     """A `joint` table as written. Its variables' own tables are its chain rule, in the order of the scope."""
 
     table: Factor
     counts: bool
 
 
-class Counts(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Counts:
     """What a learned table was made from, cell for cell."""
 
     counts: tuple[int, ...]
@@ -61,6 +65,9 @@ class Network:
     features: tuple[Feature, ...] = ()
     joints: tuple[Joint, ...] = ()
     counts: Mapping[int, Counts] = field(default_factory=dict)  # by variable
+
+    def names(self, variables: Iterable[int]) -> list[str]:
+        return [self.variables[variable].name for variable in variables]
 
     @cached_property
     def index(self) -> Mapping[str, int]:

@@ -3,26 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from ppl import formats, limits, starters
-from ppl.compile import Program, compile_source, is_assignment
+from ppl.compile.expansion import is_assignment
 from ppl.diagnostics import Diagnostic, FileError, ModelError, Source
 from ppl.files import read_source
 from ppl.i18n import _
 from ppl.inference import full_table
 from ppl.model.notation import quote
+from ppl.program import Program, compile_source
 from ppl.syntax import parse_leniently, tree
 
 
-class EditorText(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class EditorText:
     title: str
     file_name: str  # for its download
     text: str
 
 
-class Access(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Access:
     """The paths, relative to `folder`, that the served file itself names."""
 
     folder: Path | None = None

@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from ppl import limits
-from ppl.compile import Program, check_expected
 from ppl.diagnostics import Diagnostic, Error
-from ppl.explain import explain
 from ppl.i18n import _
-from ppl.inference import Options, answer
-from ppl.model.answers import Answer, Query
+from ppl.inference import Options
+from ppl.model.answers import Answer, Scalar
 from ppl.model.events import Evidence
 from ppl.model.names import listing
-from ppl.model.network import Network
 from ppl.model.notation import spell_evidence, spell_name
-from ppl.model.questions import Posterior
 from ppl.playground.documents import Access, compile_text
+from ppl.program import Program
+from ppl.questions.probability.question import Posterior
+from ppl.questions.query import Query
+from ppl.questions.solution import explain
 from ppl.render import html, pictures, results
 from ppl.render.decimals import local_number
 from ppl.render.pages import environment
@@ -32,7 +33,8 @@ _ROWS = 200  # of one answer
 _program = lru_cache(maxsize=1)(compile_text)
 
 
-class PageState(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class PageState:
     """The state of the page."""
 
     text: str
@@ -48,12 +50,12 @@ def answers(ask: PageState, access: Access) -> Reply:
     problems, cards = list(program.diagnostics), []
     for query in program.queries:
         try:
-            found = answer(program.network, query, _OPTIONS)
+            found = query.answer(program.network, _OPTIONS)
         except Error as error:
             problems += error.diagnostics
         else:
-            problems += filter(None, [check_expected(query, found)])
-            cards.append(_card(program.network, query, found))
+            problems += filter(None, [query.check(found)])
+            cards.append(_card(query, found))
     return {"variables": program.network.variables, "cards": cards, **reply_of(problems)}
 
 
@@ -79,7 +81,7 @@ def picture(ask: PageState, access: Access) -> Reply:
         problems += error.diagnostics
     if query := _target_query(ask, program):
         try:
-            reply["card"] = _card(network, query, answer(network, query, _OPTIONS))
+            reply["card"] = _card(query, query.answer(network, _OPTIONS))
         except Error as error:
             problems += error.diagnostics
     return reply | reply_of(dict.fromkeys(problems))
@@ -89,7 +91,7 @@ def solution(ask: PageState, access: Access) -> Reply:
     program = _program(ask.text, access)
     if not (query := _chosen_query(ask, program)):
         return reply_of([])
-    document = explain(program.network, query, answer(program.network, query, _OPTIONS), _OPTIONS)
+    document = explain(program.network, query, query.answer(program.network, _OPTIONS), _OPTIONS)
     return {"html": str(html.fragment(document, heading=False, pictures=False)), **reply_of([])}
 
 
@@ -132,19 +134,13 @@ def _chosen_query(ask: PageState, program: Program) -> Query | None:
     return next((query for query in program.queries if query.label == ask.label), None)
 
 
-def _card(network: Network, query: Query, found: Answer) -> Reply:
+def _card(query: Query, found: Answer) -> Reply:
     rows = [
-        (
-            title if place == 0 else "",
-            states,
-            local_number(results.number_text(value, found.exact)),
-            None if found.kind == "utilities" else f"{float(value):.4f}",
-        )
-        for title, entries in results.groups(query, found, network.variables)
-        for place, (states, value) in enumerate(entries)
+        (title, states, local_number(number), None if share is None else f"{share:.4f}")
+        for title, states, number, share in results.table_rows(found)
     ]
-    lines = [] if rows else results.answer_lines(query, found, network.variables)
-    if found.kind == "number":
+    lines = [] if rows else results.answer_lines(found)
+    if isinstance(found, Scalar):
         lines = list(map(local_number, lines))
     template = environment("ppl.playground").get_template("answer.html")
     body = template.render(rows=rows[:_ROWS], lines=lines[:_ROWS], hidden=len(rows or lines) - _ROWS)

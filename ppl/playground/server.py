@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import astuple
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -22,6 +23,7 @@ from ppl import limits
 from ppl.diagnostics import Diagnostic, Error
 from ppl.i18n import LANGUAGES, _, current_language, language
 from ppl.playground import documents, replies
+from ppl.questions.registry import question_names
 from ppl.render.pages import environment
 from ppl.sandbox import Sandbox
 
@@ -62,7 +64,12 @@ class _Playground:
                     notice = f"{self.file.name}: {error.diagnostics[0].message}"
             template = environment("ppl.playground").get_template("playground.html")
             return HTMLResponse(
-                template.render(opened=self.opened, examples=documents.examples(), notice=notice)
+                template.render(
+                    opened=list(map(astuple, self.opened)),
+                    examples=list(map(astuple, documents.examples())),
+                    notice=notice,
+                    questions=list(question_names()),
+                )
             )
 
     async def work(self, request: Request) -> Response:

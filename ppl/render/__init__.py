@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ppl.explain import Document
+    from ppl.explain.document import Document
 
 # A file's suffix -> the module whose `render` writes it.
 FORMATS = {".html": "html", ".htm": "html", ".md": "markdown", ".tex": "latex", ".txt": "text"}

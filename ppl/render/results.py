@@ -2,50 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from copy import copy
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple
 
 from ppl.i18n import _
-from ppl.model.answers import Answer, Query
+from ppl.model.answers import Answer, BestStates, Named, Scalar, Tables, Truth, VariableSet
 from ppl.model.arithmetic import NUMBER_BITS
-from ppl.model.notation import spell_evidence, spell_name, spell_state
-from ppl.model.questions import Parameters, Update
-from ppl.model.variable import Variable
+from ppl.model.notation import spell_name, spell_state
 from ppl.numerals import format_number, log10
+from ppl.questions.query import Query
 
 DIGITS = 4
-_NUMERIC = ("number", "distribution", "marginals", "utilities", "steps")
 _LONG_FRACTION = 10**7  # a larger denominator tells a reader nothing
 _LONG_INTEGER = 10**40
 _FLOAT_DIGITS = 15
 _LINE = 100
 
 
-def result_json(query: Query, answer: Answer) -> dict[str, Any]:
-    numeric = answer.kind in _NUMERIC
-    result = {
-        "label": query.label,
-        "query": query.text,
-        "kind": answer.kind,
-        "value": _each_number(answer.value, _count if isinstance(query.question, Parameters) else _float),
-        "exact": _each_number(answer.value, _fraction) if numeric and answer.exact else None,
-    }
-    size = answer.value if answer.kind == "number" else answer.probability
-    if size is not None and size > 0:
+def result_json(query: Query, answer: Answer) -> dict[str, object]:
+    result: dict[str, object] = {"label": query.label, "query": query.text, "kind": answer.kind}
+    if isinstance(answer, Scalar | Tables):
+        numbers = answer.value
+        result["value"] = _each_number(numbers, _count if answer.sort == "count" else _float)
+        result["exact"] = _each_number(numbers, _fraction) if answer.exact else None
+    else:
+        result |= {"value": copy(answer.value), "exact": None}
+    if size := size_of(answer):
         result["log10"] = log10(size)
-    if answer.kind == "assignment":
-        result |= {"ties": [dict(tie) for tie in answer.ties], "more_ties": answer.more_ties}
+    if isinstance(answer, BestStates):
+        result |= {"ties": answer.ties, "more_ties": answer.more_ties}
     return result
 
 
-def _each_number(value: Any, convert: Callable[[Fraction], Any]) -> Any:
-    if isinstance(value, dict):
+def size_of(answer: Answer) -> Fraction | None:
+    """The positive number that may be too small for a float."""
+    if isinstance(answer, Scalar):
+        return answer.value if answer.value > 0 else None
+    return answer.probability if isinstance(answer, BestStates) else None
+
+
+def _each_number(value: Named, convert: Callable[[Fraction], object]) -> object:
+    if isinstance(value, Fraction):
+        return convert(value)
+    if isinstance(value, Mapping):
         return {key: _each_number(part, convert) for key, part in value.items()}
-    if isinstance(value, list | tuple):
-        return [_each_number(part, convert) for part in value]
-    return value if isinstance(value, str | bool) else convert(value)
+    return [_each_number(part, convert) for part in value]
 
 
 def _float(value: Fraction) -> float | None:
@@ -80,71 +83,56 @@ def assignment_text(assignment: Mapping[str, str]) -> str:
     return ", ".join(pairs) or _("(every variable is observed)")
 
 
-def _entries(value: Any, states: tuple[str, ...] = ()) -> Iterator[tuple[str, Fraction]]:
-    """Each number of a nested distribution, under the states that lead to it."""
-    if isinstance(value, dict):
-        for state, part in value.items():
-            yield from _entries(part, (*states, state))
-    else:
-        yield ", ".join(states), value
-
-
-class Group(NamedTuple):
-    """One distribution of an answer, or its utilities."""
-
-    title: str  # empty if it is the only one
-    entries: list[tuple[str, Fraction]]
-
-
-def groups(query: Query, answer: Answer, variables: Sequence[Variable]) -> list[Group]:
-    """The lists of numbers that make up an answer; none if it is a single value."""
-    if answer.kind == "marginals":
-        return [Group(name, list(_entries(part))) for name, part in answer.value.items()]
-    if isinstance(query.question, Update):
-        seen = (", ".join(spell_evidence(piece, variables)) for piece in query.question.pieces)
-        titles = [_("at first"), *(_("after {evidence}").format(evidence=piece) for piece in seen)]
-        return [Group(title, list(_entries(step))) for title, step in zip(titles, answer.value, strict=True)]
-    return [Group("", list(_entries(answer.value)))] if answer.kind in ("distribution", "utilities") else []
-
-
-def answer_lines(
-    query: Query, answer: Answer, variables: Sequence[Variable], digits: int = DIGITS
-) -> list[str]:
-    if answer.kind == "number":
-        return [number_text(answer.value, answer.exact, digits)]
-    if answer.kind == "boolean":
-        return [_("true") if answer.value else _("false")]
-    if answer.kind == "set":
-        return ["{" + ", ".join(map(spell_name, answer.value)) + "}"]
-    if answer.kind == "assignment":
-        return _assignment_lines(answer)
-    lines = []
-    for title, numbers in groups(query, answer, variables):
+def answer_lines(answer: Answer, digits: int = DIGITS) -> list[str]:
+    match answer:
+        case Scalar():
+            return [number_text(answer.value, answer.exact, digits)]
+        case Truth():
+            return [_("true") if answer.value else _("false")]
+        case VariableSet():
+            return ["{" + ", ".join(map(spell_name, answer.value)) + "}"]
+        case BestStates():
+            return _assignment_lines(answer)
+    lines: list[str] = []
+    for title, numbers in answer.entries():
         width = max(len(states) for states, _value in numbers)
         rows = [f"{states:{width}} {number_text(value, answer.exact, digits)}" for states, value in numbers]
         lines += [title, *(f"  {row}" for row in rows)] if title else rows
     return lines or [assignment_text({})]
 
 
-def _assignment_lines(answer: Answer) -> list[str]:
-    best = assignment_text(answer.value)
+def table_rows(answer: Answer) -> list[tuple[str, str, str, float | None]]:
+    """For a page: the title where a table starts, the states, the number, and the length of its bar."""
+    if not isinstance(answer, Tables):
+        return []
+    has_bars = answer.sort == "probability"
+    return [
+        ("" if place else title, states, number_text(value, answer.exact), float(value) if has_bars else None)
+        for title, numbers in answer.entries()
+        for place, (states, value) in enumerate(numbers)
+    ]
+
+
+def _assignment_lines(answer: BestStates) -> list[str]:
+    first = answer.value
+    best = assignment_text(first)
     if len(best) <= _LINE:
         lines = [best]
         lines += [_("equally good: {states}").format(states=assignment_text(tie)) for tie in answer.ties]
     else:
-        lines = [assignment_text({name: state}) for name, state in answer.value.items()]
+        lines = [assignment_text({name: state}) for name, state in first.items()]
         for tie in answer.ties:
-            changes = {name: state for name, state in tie.items() if answer.value[name] != state}
+            changes = {name: state for name, state in tie.items() if first[name] != state}
             lines.append(_("equally good: the same but for {states}").format(states=assignment_text(changes)))
     if answer.more_ties:
         lines.append(_("still more are equally good"))
     return lines
 
 
-def result_text(query: Query, answer: Answer, variables: Sequence[Variable], digits: int = DIGITS) -> str:
+def result_text(query: Query, answer: Answer, digits: int = DIGITS) -> str:
     """The label and the question, then a single value on the same line or a list of them below."""
     heading = f"{query.label}: {' '.join(query.text.split())}"
-    lines = answer_lines(query, answer, variables, digits)
-    if answer.kind in ("number", "boolean", "set"):
+    lines = answer_lines(answer, digits)
+    if not isinstance(answer, Tables | BestStates):
         return f"{heading} = {lines[0]}"
     return "\n  ".join([heading, *lines])

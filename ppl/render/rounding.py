@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, reduce
-from typing import NamedTuple
 
 from ppl.explain.document import Equation
 from ppl.explain.formula import (
@@ -31,7 +31,8 @@ _COUNT_DIGITS = 30
 _MOST_EXTRA = 16
 
 
-class Shown(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Shown:
     """A number as printed: `-0.25`, `3/7` or `6.2e-9`; the value of that text; its last digit's worth."""
 
     text: str
@@ -135,7 +136,8 @@ def _as_fraction(formula: Formula) -> str:
     return ""
 
 
-class Side(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Side:
     relation: str  # before it; empty for the first side
     formula: Formula
     extra: int  # digits

@@ -10,12 +10,11 @@ Every cell is text, so the id `0042` stays what it is. A `Sheet` offers three vi
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 from ppl import limits
 from ppl.diagnostics import Diagnostic, FileError, ModelError, Source
@@ -30,8 +29,8 @@ __all__ = [
     "SHEET_SUFFIXES",
     "DateCell",
     "NumberCell",
-    "SheetRow",
     "Sheet",
+    "SheetRow",
     "is_date",
     "parse_sheet",
     "read_number",
@@ -43,7 +42,8 @@ SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-class _Table(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Table:
     columns: tuple[int, ...]
     head: SheetRow
     rows: tuple[SheetRow, ...]
@@ -84,7 +84,7 @@ class Sheet:
         kept = [index for index in range(len(columns)) if any(row.cells[index] for row in table)]
         if len(kept) < len(columns):  # some held only the title
             columns = tuple(columns[index] for index in kept)
-            table = tuple(SheetRow(number, tuple(map(cells.__getitem__, kept))) for number, cells in table)
+            table = tuple(SheetRow(row.number, tuple(map(row.cells.__getitem__, kept))) for row in table)
         head = table[0]
         # Pasting two exports together repeats the header.
         rows = tuple(row for row in table[1:] if row.cells != head.cells or len(kept) == 1)
@@ -137,7 +137,7 @@ class Sheet:
             # The delimiter can vouch for its usual decimal mark, but not for a thousands separator.
             return read_number(cell, self.decimal or (usual if usual and usual in cell else None))
         except ModelError as error:
-            raise ModelError(*(d._replace(file=self.name) for d in error.diagnostics)) from None
+            raise ModelError(*(replace(d, file=self.name) for d in error.diagnostics)) from None
 
     def _check_overflow(self, head: SheetRow, rows: Sequence[SheetRow]) -> None:
         """An unquoted delimiter inside a cell shifts the rest of its row under the wrong headings."""

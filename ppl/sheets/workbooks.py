@@ -7,6 +7,7 @@ import io
 import re
 import warnings
 import zipfile
+from dataclasses import replace
 from functools import lru_cache
 from xml.parsers import expat
 
@@ -75,7 +76,7 @@ def _check_old_workbook(data: bytes, name: str) -> None:
             area = sandbox.run(_area, data)
     except LimitError as error:
         if (problem := error.diagnostics[0]).code != "memory-limit":
-            raise LimitError(problem._replace(file=name)) from None
+            raise LimitError(replace(problem, file=name)) from None
         area = limits.SHEET_CELLS + 1
     check_area(area, name)
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import pyparsing as pp
 
@@ -25,7 +26,8 @@ _FIRST_WORD = re.compile(WORD)
 _BRACE = re.compile(r"[ \n]*\{")
 
 
-class Form(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Form:
     """How to read what follows a statement's first word."""
 
     element: Element

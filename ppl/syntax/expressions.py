@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import Any
 
 import pyparsing as pp
@@ -87,7 +88,7 @@ def closing(closer: str, pattern: str = "") -> Element:
 
 
 def _subscripted(name: Name, subscript: Expression | None, span: Span) -> Name:
-    return name if subscript is None else name._replace(subscript=subscript, span=span)
+    return name if subscript is None else replace(name, subscript=subscript, span=span)
 
 
 name = node(word + optional(Token(r"(?<! )\[") + later(lambda: listed_value) + closing("]")), _subscripted)

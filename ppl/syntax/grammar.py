@@ -141,8 +141,7 @@ def _data(title: tree.Name, content: Any, span: Span) -> tree.Data:
 
 def _options(**kinds: Element | None) -> Element:
     def option(word: str, *rest: Any) -> tree.Option:
-        # A node is a tuple too, but of a class of its own.
-        listed = len(rest) > 1 and type(rest[0]) is tuple
+        listed = len(rest) > 1 and isinstance(rest[0], tuple)
         return tree.Option(word, rest[0] if listed else rest[:-1], rest[-1])
 
     choices = [

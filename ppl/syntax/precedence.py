@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from ppl import limits
 from ppl.diagnostics import Diagnostic, ModelError, Span
 from ppl.i18n import _
 from ppl.syntax.elements import cover
 from ppl.syntax.page import too_deep
-from ppl.syntax.tree import Call, Compare, Expression, Logic, Number, Operation, Range, Unary, parts
+from ppl.syntax.tree import Call, Compare, Expression, Logic, Node, Number, Operation, Range, Unary, parts
 
 _OR, _AND, _NOT, _COMPARE, _RANGE, _SUM, _PRODUCT, _SIGN, _POWER = range(9)
 _LEVELS = {"or": _OR, "and": _AND, "..": _RANGE, "+": _SUM, "-": _SUM, "^": _POWER}
@@ -19,7 +20,8 @@ _LEVELS |= dict.fromkeys(("=", "!=", "<", "<=", ">", ">=", "in", "not in"), _COM
 _LEVELS |= dict.fromkeys(("*", "/", ""), _PRODUCT)  # "" is the product in P(a)P(b)
 
 
-class OperatorToken(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class OperatorToken:
     text: str
     span: Span
 
@@ -105,12 +107,12 @@ def bracketed(inside: Call) -> Expression:
         return Logic("and", items, inside.span)
     if inside.span.end - inside.span.start > 2 * limits.NESTING:
         _check_height(items[0])
-    return items[0] if isinstance(items[0], Number) else items[0]._replace(span=inside.span)
+    return items[0] if isinstance(items[0], Number) else replace(items[0], span=inside.span)
 
 
 def _check_height(expression: Expression) -> None:
     """Brackets and signs are each limited; together they could still outgrow Python's stack."""
-    level: list[tuple[object, ...]] = [expression]
+    level: list[Node | tuple[object, ...]] = [expression]
     for _depth in range(6 * limits.NESTING):
         if not (level := [part for item in level for part in parts(item)]):
             return

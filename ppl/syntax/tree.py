@@ -1,78 +1,93 @@
 """What a file says, with the place of each part. Nothing here has been given a meaning yet."""
 
-# Annotations are not postponed here: NamedTuple compiles each one that is, which slows every start.
+from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass
+from typing import ClassVar, Literal
 
 from ppl.diagnostics import Span
 
-# An expression in an expression, or a statement in a block. mypy takes minutes over the recursive union.
-Inner = Any
+
+class Node:
+    """Nodes are never changed. They are not frozen only because that would slow every start."""
+
+    __slots__ = ()
+    __match_args__: ClassVar[tuple[str, ...]]
+
 
 # Expressions
 
 
-class Number(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Number(Node):
     """`text` is as typed, less spaces: `01`, `0.95`, `0,95`, `95%`, `1e-6`. It has no sign."""
 
     text: str
     span: Span
 
 
-class Name(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Name(Node):
     """A variable, state or constant; also quoted text, the states `+` and `-`, and `_`."""
 
     text: str
     span: Span
     quoted: bool = False
-    subscript: Inner = None  # of `Rain[t]` or `Rain[1..5]`
+    subscript: Expression | None = None  # of `Rain[t]` or `Rain[1..5]`
 
 
-class Range(NamedTuple):
-    low: Inner
-    high: Inner
+@dataclass(eq=False, repr=False, slots=True)
+class Range(Node):
+    low: Expression
+    high: Expression
     span: Span
 
 
-class Unary(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Unary(Node):
     operator: Literal["+", "-", "not"]
-    operand: Inner
+    operand: Expression
     span: Span
 
 
-class Operation(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Operation(Node):
     """`first`, then each of `+ - * / ^` in turn from the left. Precedence is already in the nesting."""
 
-    first: Inner
-    rest: tuple[tuple[Literal["+", "-", "*", "/", "^"], Inner], ...]
+    first: Expression
+    rest: tuple[tuple[Literal["+", "-", "*", "/", "^"], Expression], ...]
     span: Span
 
 
-class Compare(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Compare(Node):
     """The right of `in` is a Vector or a Range. `1 < X < 4` arrives as two, joined by `and`."""
 
-    left: Inner
+    left: Expression
     relation: Literal["=", "!=", "<", "<=", ">", ">=", "in"]
-    right: Inner
+    right: Expression
     span: Span
 
 
-class Logic(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Logic(Node):
     operator: Literal["and", "or"]
-    operands: tuple[Inner, ...]
+    operands: tuple[Expression, ...]
     span: Span
 
 
-class Entry(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Entry(Node):
     """One item of a list, or one key of a row; `label` is the name before its `:` or `=`."""
 
     label: Name | None
-    value: Inner
+    value: Expression
     span: Span
 
 
-class Vector(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Vector(Node):
     """A list in `< >`, `[ ]` or `{ }`, or with no brackets."""
 
     entries: tuple[Entry, ...]
@@ -80,15 +95,16 @@ class Vector(NamedTuple):
     weights: bool = False  # the word `weights` stands before it
 
 
-class Call(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Call(Node):
     """`function(a, b; c | d, e; f)`: on each side of the bar, groups split at `;` of items split at `,`.
 
     `function` is in lower case. It is empty for a whole question as it follows `query` or `ask`.
     """
 
     function: str
-    groups: tuple[tuple[Inner, ...], ...]
-    given: tuple[tuple[Inner, ...], ...]
+    groups: tuple[tuple[Expression, ...], ...]
+    given: tuple[tuple[Expression, ...], ...]
     span: Span
 
 
@@ -97,32 +113,37 @@ Expression = Number | Name | Range | Unary | Operation | Compare | Logic | Vecto
 # Statements of a model
 
 
-class Var(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Var(Node):
     names: tuple[Name, ...]
     states: Vector | None
     span: Span
 
 
-class Decision(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Decision(Node):
     names: tuple[Name, ...]
     states: Vector | None
     seen: tuple[Name, ...]
     span: Span
 
 
-class Let(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Let(Node):
     name: Name
     value: Expression
     span: Span
 
 
-class Def(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Def(Node):
     name: Name
     formula: Expression
     span: Span
 
 
-class Row(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Row(Node):
     """`keys` is None for `else`. A key `*` is the unquoted Name `*`."""
 
     keys: tuple[Entry, ...] | None
@@ -130,13 +151,15 @@ class Row(NamedTuple):
     span: Span
 
 
-class Rows(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Rows(Node):
     rows: tuple[Row, ...]
     span: Span
     complete: bool = True  # False if a row was left out for its syntax error
 
 
-class Gate(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Gate(Node):
     """`noisy_or`."""
 
     strengths: Expression
@@ -144,7 +167,8 @@ class Gate(NamedTuple):
     span: Span
 
 
-class TableStatement(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class TableStatement(Node):
     """`prior` or `cpt`."""
 
     children: tuple[Name, ...]
@@ -153,7 +177,8 @@ class TableStatement(NamedTuple):
     span: Span
 
 
-class PlainVar(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class PlainVar(Node):
     """A `var` as programs write it, read in one step. `ppl.syntax.in_full` gives it as a Var."""
 
     name: str
@@ -161,7 +186,8 @@ class PlainVar(NamedTuple):
     span: Span
 
 
-class PlainTable(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class PlainTable(Node):
     """A `prior` or `cpt` as programs write it, with its rows unread. `in_full` gives it as a Table."""
 
     child: str
@@ -170,7 +196,8 @@ class PlainTable(NamedTuple):
     span: Span
 
 
-class WeightTable(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class WeightTable(Node):
     """A table with one number in each row. Only a utility has a name."""
 
     kind: Literal["joint", "factor", "utility"]
@@ -180,7 +207,8 @@ class WeightTable(NamedTuple):
     span: Span
 
 
-class ProbabilityStatement(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class ProbabilityStatement(Node):
     """`P(Alarm | ¬Musuh) = 0.03`."""
 
     head: Call
@@ -188,24 +216,28 @@ class ProbabilityStatement(NamedTuple):
     span: Span
 
 
-class Edges(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Edges(Node):
     arrows: tuple[tuple[Name, Name], ...]  # parent, child
     span: Span
 
 
-class For(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class For(Node):
     name: Name
     values: Range | Vector
-    body: tuple[Inner, ...]
+    body: tuple[Statement, ...]
     span: Span
 
 
-class Import(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Import(Node):
     path: Name
     span: Span
 
 
-class Data(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Data(Node):
     """Either `path` or `rows`, whose first is the header."""
 
     name: Name
@@ -214,13 +246,15 @@ class Data(NamedTuple):
     span: Span
 
 
-class Option(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Option(Node):
     word: str  # in lower case
     values: tuple[Expression, ...]
     span: Span
 
 
-class Learn(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Learn(Node):
     """`learn`, or `naive_bayes` with the class as its child."""
 
     naive_bayes: bool
@@ -231,19 +265,22 @@ class Learn(NamedTuple):
     span: Span
 
 
-class Observe(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Observe(Node):
     evidence: tuple[Expression, ...]
     span: Span
 
 
-class QueryLine(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class QueryLine(Node):
     label: Name | None
     question: Call
     options: tuple[Option, ...]  # `using`, `order` and `expect`
     span: Span
 
 
-class Broken(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Broken(Node):
     """Stands where a statement had a syntax error. Only `parse_leniently` gives these."""
 
     keyword: str
@@ -254,26 +291,30 @@ class Broken(NamedTuple):
 # Statements of an assignment. The grammar lets any stand in any block; the grader knows where each belongs.
 
 
-class AssignmentBlock(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class AssignmentBlock(Node):
     title: str
-    body: tuple[Inner, ...]
+    body: tuple[Statement, ...]
     span: Span
 
 
-class ProblemBlock(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class ProblemBlock(Node):
     name: Name
     title: str
-    body: tuple[Inner, ...]
+    body: tuple[Statement, ...]
     span: Span
 
 
-class QuestionBlock(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class QuestionBlock(Node):
     label: Name | None
-    body: tuple[Inner, ...]
+    body: tuple[Statement, ...]
     span: Span
 
 
-class ParamLine(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class ParamLine(Node):
     """`param p in LOW .. HIGH [step STEP]`, or `param p in {a, b}`."""
 
     name: Name
@@ -282,71 +323,84 @@ class ParamLine(NamedTuple):
     span: Span
 
 
-class Require(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Require(Node):
     condition: Expression  # Compare, Logic and Unary "not", over numbers and questions
     span: Span
 
 
-class TextLine(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class TextLine(Node):
     text: str
     span: Span
 
 
-class Ask(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Ask(Node):
     query: QueryLine
     span: Span
 
 
-class AskModel(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class AskModel(Node):
     structure: bool
     span: Span
 
 
-class Points(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Points(Node):
     value: Expression
     span: Span
 
 
-class ToleranceLine(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class ToleranceLine(Node):
     kind: Literal["abs", "rel", "decimals", "sig"] | None  # None for a bare amount
     amount: Expression
     span: Span
 
 
-class Choices(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Choices(Node):
     options: tuple[Expression, ...]  # a choice of words is a quoted Name
     span: Span
 
 
-class AnswerLine(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class AnswerLine(Node):
     letter: Name
     span: Span
 
 
-class Follow(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Follow(Node):
     value: Expression
     span: Span
 
 
-class MistakeLine(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class MistakeLine(Node):
     value: Expression
     message: str
     credit: Expression | None
     span: Span
 
 
-class Credit(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Credit(Node):
     mistake: Name
     share: Expression
     span: Span
 
 
-class SectionTitle(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class SectionTitle(Node):
     title: str
     span: Span
 
 
-class Language(NamedTuple):
+@dataclass(eq=False, repr=False, slots=True)
+class Language(Node):
     code: Name
     span: Span
 
@@ -393,12 +447,13 @@ Statement = (
 )
 
 
-def parts(node: tuple[object, ...]) -> list[tuple[object, ...]]:
+def parts(node: Node | tuple[object, ...]) -> list[Node | tuple[object, ...]]:
     """The nodes, and tuples of nodes, directly inside `node`."""
-    return [part for part in node if isinstance(part, tuple) and not isinstance(part, Span)]
+    inside = node if isinstance(node, tuple) else [getattr(node, name) for name in node.__match_args__]
+    return [part for part in inside if isinstance(part, Node) or type(part) is tuple]
 
 
-def walk(node: tuple[object, ...]) -> Iterator[tuple[object, ...]]:
+def walk(node: Node | tuple[object, ...]) -> Iterator[Node | tuple[object, ...]]:
     """`node` and everything inside it, in the order written."""
     stack = [node]
     while stack:
@@ -406,5 +461,5 @@ def walk(node: tuple[object, ...]) -> Iterator[tuple[object, ...]]:
         stack += reversed(parts(node))
 
 
-def names_in(node: tuple[object, ...]) -> list[Name]:
+def names_in(node: Node | tuple[object, ...]) -> list[Name]:
     return [part for part in walk(node) if isinstance(part, Name)]

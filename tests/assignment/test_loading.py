@@ -1,8 +1,10 @@
+from dataclasses import astuple
 from fractions import Fraction as F
 
 import pytest
 
 from grader.assignment import load_assignment, parse_tolerance, warnings
+from grader.keys import OwnMistake
 from ppl.diagnostics import Error, Source
 
 RADAR = "P(M) = 0.01; P(A | M) = 0.95; P(A | not M) = 0.03\n"
@@ -46,7 +48,7 @@ def test_the_nearest_tolerance_wins(option, last):
         query P(A)
     """
     keys = load(text, tolerance=option and parse_tolerance(option)).paper().keys
-    assert [key.tolerance for key in keys] == [("rel", F(1, 50)), ("decimals", 3), last]
+    assert [astuple(key.tolerance) for key in keys] == [("rel", F(1, 50)), ("decimals", 3), last]
 
 
 @pytest.mark.parametrize(
@@ -102,7 +104,7 @@ def test_choices_follow_and_mistakes():
     )
     assert keys[1].follow.value({"q1": F(1, 20)}) == F(19, 100)
     assert keys[1].follow.labels == ("q1",)
-    assert keys[1].own_mistakes == ((F("0.9108"), "No.", F(1, 4)),)
+    assert keys[1].own_mistakes == (OwnMistake(F("0.9108"), "No.", F(1, 4)),)
     assert [choice.text for choice in keys[2].choices] == ["95%", "0.2423", "1%"]
     assert [key.right_choice for key in keys[2:]] == [1, 1, 1]
 

@@ -72,7 +72,7 @@ def test_any_failure_is_one_json_object(call, monkeypatch, radar_text, failure, 
         raise failure
 
     monkeypatch.delenv("PPL_DEBUG", raising=False)
-    monkeypatch.setattr("ppl.cli.job.answer", fail)
+    monkeypatch.setattr("ppl.questions.query.Query.answer", fail)
     result = call("run", "-", "--json", input=radar_text + "query Alarm")
     output = json.loads(result.stdout)
     assert (result.exit_code, output["results"], output["diagnostics"][0]["code"]) == (status, [], code)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from ppl.compile import compile_source
 from ppl.diagnostics import Error, Source
-from ppl.inference import DEFAULT, answer
+from ppl.inference import DEFAULT
+from ppl.program import compile_source
 
 RADAR = "var M, A\nprior M 0.01\ncpt A | M { T: 0.95; F: 0.03 }\n"
 DICE = "var D1, D2 <1..6>\nprior D1, D2 uniform\n"
@@ -16,7 +16,7 @@ def program(text, folder=None):
 
 def answers(text, folder=None):
     compiled = program(text, folder)
-    return [answer(compiled.network, query, DEFAULT).value for query in compiled.queries]
+    return [query.answer(compiled.network, DEFAULT).value for query in compiled.queries]
 
 
 def refusal(text, folder=None):

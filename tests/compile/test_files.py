@@ -5,6 +5,7 @@ from fractions import Fraction as F
 
 import pytest
 
+from ppl.model.network import Counts
 from tests.compile.models import RADAR, answers, codes, program, refusal
 
 BIF = "network n {}\nvariable M { type discrete [2] { T, F }; }\nprobability (M) { table 0.01, 0.99; }\n"
@@ -56,7 +57,7 @@ def test_counting():
     asked = "\nquery P(a); query P(x | a); query P(x | b)"
     assert answers(text + "learn K from d" + asked) == [F(4, 5), F(5, 8), F(1, 4)]
     assert answers(text + "learn K from d smoothing 1 smooth_prior" + asked)[0] == F(5, 7)
-    assert program(text + "learn K from d").network.counts[1] == ((2, 1, 0, 1), F(1, 2))
+    assert program(text + "learn K from d").network.counts[1] == Counts((2, 1, 0, 1), F(1, 2))
 
 
 def inline(header, rows):

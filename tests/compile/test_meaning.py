@@ -5,11 +5,13 @@ from fractions import Fraction as F
 
 import pytest
 
-from ppl.compile import check_expected, compile_statements, is_assignment, let_values, number_of
+from ppl.compile.constants import let_values, number_of
+from ppl.compile.expansion import is_assignment
 from ppl.diagnostics import QueryError, Source
-from ppl.inference import DEFAULT, answer, solve
+from ppl.inference import DEFAULT
 from ppl.model.events import And, Comparison, Evidence, InStates, Likelihood, Not, Or, ValueOf, is_state
 from ppl.model.notation import spell_evidence, spell_name, spell_state
+from ppl.program import compile_statements
 from ppl.syntax import parse, parse_expression
 from tests.compile.models import DICE, RADAR, answers, program
 
@@ -173,14 +175,14 @@ def test_spelled_evidence_is_read_back():
 def test_expect(asked, agrees):
     compiled = program(RADAR)
     query = compiled.query(asked)
-    assert (check_expected(query, answer(compiled.network, query, DEFAULT)) is None) == agrees
+    assert (query.check(query.answer(compiled.network, DEFAULT)) is None) == agrees
 
 
 def test_constants_from_outside():
     statements = parse(Source("m", "let one = 1\nlet q = one - p\nP(A) = q"))
     compiled = pickle.loads(pickle.dumps(compile_statements(statements, None, {"p": F(1, 4)})))
     node = parse_expression(Source("follow", "P(A) * q / q1"))
-    assert solve(compiled.network, compiled.question(node, {"q1": F(1, 2)})).value == F(9, 8)
+    assert compiled.question(node, {"q1": F(1, 2)}).answer(compiled.network).value == F(9, 8)
     assert let_values(statements) == {"one": 1}
     assert number_of(parse_expression(Source("text", "1 - p")), {"p": F(1, 4)}) == F(3, 4)
     assert not is_assignment(statements)

@@ -4,6 +4,7 @@ import random
 import re
 import subprocess
 import sys
+from dataclasses import fields, is_dataclass
 from itertools import product
 from unittest.mock import patch
 
@@ -28,6 +29,8 @@ NOISE = [*" \t\n,;:|<>{}()[]#\"'=¬01.e-%/*_\xa0", " //", " # }", "else", "not "
 def bare(value):
     if isinstance(value, Span):
         return value[1:]
+    if is_dataclass(value):
+        value = tuple(getattr(value, field.name) for field in fields(value))
     return tuple(map(bare, value)) if isinstance(value, tuple) else value
 
 
@@ -103,7 +106,7 @@ def test_everyday_spellings_load_no_heavy_library():
         "var A, B; prior A 0.1\ncpt B|A\n{\n\tT:\t0,9 # hit\n\tF: <1/3,_>; }\nquery A | ¬B",
     ]
     script = (
-        "import sys; from ppl.compile import compile_source; from ppl.diagnostics import Source\n"
+        "import sys; from ppl.program import compile_source; from ppl.diagnostics import Source\n"
         f"for text in {texts!a}: compile_source(Source('m', text), None)\n"
         "print({'numpy', 'pyparsing'} & set(sys.modules))"
     )

@@ -8,7 +8,7 @@ import pytest
 
 from ppl.diagnostics import ImpossibleEvidence, ModelError, QueryError
 from ppl.explain.document import Tabular, Text
-from ppl.inference import Options, answer
+from ppl.inference import Options
 from ppl.render import render
 from ppl.render.typeset import Typesetter
 from tests.solutions import EXAMPLES, calculate, document, documents, equations, faults, program, rounds_to
@@ -134,7 +134,7 @@ def test_random_models(seed):
     for text in random_queries(rng, sizes, decides):
         try:
             query = compiled.query(text)
-            answer(compiled.network, query)
+            query.answer(compiled.network)
         except (QueryError, ModelError):  # impossible evidence, or do() twice on one variable
             continue
         solution = document(compiled, query, Options(prune=rng.random() < 0.8))
@@ -147,7 +147,7 @@ def test_random_models(seed):
             if "factor" in model or ("do(" in text and "do(" not in question):
                 continue
             try:
-                truth = answer(compiled.network, compiled.query(question)).value
+                truth = compiled.query(question).answer(compiled.network).value
             except ImpossibleEvidence:
                 continue
             assert rounds_to(truth, value), (model, text, line)

@@ -1,12 +1,12 @@
 """Lines of working whose numbers are from the lecture notes, the textbook or a calculation by hand."""
 
-import typing
+from importlib import import_module
 
 import pytest
 
-from ppl.explain.solution import _FORMS
 from ppl.inference import Options
-from ppl.model.questions import Question
+from ppl.questions.base import Question
+from ppl.questions.registry import FAMILIES
 from ppl.render import text
 from tests.solutions import EXAMPLES, documents, printed
 
@@ -19,7 +19,13 @@ RADAR, BURGLARY = example("radar"), example("burglary")
 
 
 def test_every_question_has_a_form():
-    assert set(_FORMS) == set(typing.get_args(Question))
+    for family in FAMILIES:
+        module = import_module(f"ppl.questions.{family}.question")
+        classes = (
+            own for own in vars(module).values() if isinstance(own, type) and issubclass(own, Question)
+        )
+        questions = {own for own in classes if own.__module__ == module.__name__}
+        assert questions == set(import_module(f"ppl.questions.{family}.working").WORKINGS) != set()
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,13 @@ from click.testing import CliRunner
 
 import ppl
 from ppl.cli import main
-from ppl.compile import compile_source
 from ppl.diagnostics import Error, Source
 from ppl.formats import read_network, write_network
 from ppl.inference import full_table
 from ppl.model.factor import Factor, Ratios
 from ppl.model.network import Network
 from ppl.model.variable import Variable
+from ppl.program import compile_source
 from tests.formats.samples import BIF, FIRST_PARENT_FASTEST, NET, P_C0, ROWS, UAI, XDSL, cells, chance, read
 from tests.oracle import Case
 

@@ -1,10 +1,11 @@
+from dataclasses import replace
 from functools import cache
 
 import pytest
 
-from ppl.compile import compile_source
 from ppl.diagnostics import Source
-from ppl.inference import Options, answer, contraction, execute, floats, formulas, kernels, lowering, plan
+from ppl.inference import Options, contraction, execute, floats, formulas, kernels, lowering, plan
+from ppl.program import compile_source
 
 
 @cache
@@ -20,7 +21,7 @@ class Engine:
 
     def ask(self, text, question):
         program = compiled(text)
-        result = answer(program.network, program.query(question), self.options)
+        result = program.query(question).answer(program.network, self.options)
         assert result.exact or not self.exact
         return result
 
@@ -65,4 +66,4 @@ def engine(request, monkeypatch):
         monkeypatch.setattr(lowering, "SMALL_TABLE", 2)
         monkeypatch.setattr(lowering, "_graphs", {})
     options = Options("enumeration" if "enumeration" in path else "elimination", prune=path != "unpruned")
-    return Engine(options._replace(max_memory=400) if path == "sliced" else options, exact)
+    return Engine(replace(options, max_memory=400) if path == "sliced" else options, exact)

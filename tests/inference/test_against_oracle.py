@@ -1,6 +1,7 @@
 """On seeded random networks, every path through the engine agrees with brute force."""
 
 import random
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -126,7 +127,7 @@ def test_independence(engine):
 
 def test_decisions(engine):
     if engine.options.max_memory < 1000:
-        engine.options = engine.options._replace(max_memory=4000)
+        engine.options = replace(engine.options, max_memory=4000)
     for case in cases(9, count=5, decisions=2, most_parents=2):
         text, first = case.text(), case.decisions[0]
         assert engine.ask(text, "MEU()").value == engine.same(case.max_utility())

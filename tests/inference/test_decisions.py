@@ -1,5 +1,6 @@
 """Models with decisions, against hand calculation."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -20,7 +21,7 @@ utility Gain | Drill, Oil { yes, T: 100; yes, F: -50; no, *: 0 }
 
 @pytest.fixture
 def ask(engine):
-    engine.options = engine.options._replace(max_memory=max(engine.options.max_memory, 4000))
+    engine.options = replace(engine.options, max_memory=max(engine.options.max_memory, 4000))
     return lambda question, text=WILDCAT: engine.ask(text, question).value
 
 

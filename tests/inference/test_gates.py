@@ -1,5 +1,6 @@
 """Noisy-OR, `def` and long events, against closed forms."""
 
+from dataclasses import replace
 from fractions import Fraction
 from math import comb
 
@@ -27,7 +28,7 @@ def test_noisy_or(engine):
 
 
 def test_mpe_sums_over_the_links_of_a_gate(engine):
-    engine.options = engine.options._replace(max_memory=10**6)
+    engine.options = replace(engine.options, max_memory=10**6)
     best = engine.ask(FEVER, "mpe(given Fever)")
     assert best.value == {"Cold": "no", "Flu": "T", "Malaria": "F"}
     assert best.probability == engine.same(Fraction("0.36") * Fraction("0.9"))

@@ -7,7 +7,7 @@ import tracemalloc
 import pytest
 
 import ppl
-from ppl.inference import Options, answer, impossible, slicing
+from ppl.inference import Options, impossible, slicing
 
 LEAD_CHANGES = """
 var H, E[1..1200]
@@ -125,7 +125,7 @@ def test_impossible_evidence_names_only_the_pieces_that_clash():
 def test_long_work_reports_progress(program, monkeypatch):
     monkeypatch.setattr(slicing, "_LONG_WORK", 0)
     made, shares = program(clique(21)), []
-    answer(made.network, made.query("X[1]"), Options(progress=shares.append))
+    made.query("X[1]").answer(made.network, Options(progress=shares.append))
     assert len(shares) > 10 and shares == sorted(shares) and shares[-1] == 1
 
 

@@ -74,7 +74,8 @@ def test_does_not_follow(text, answers):
 
 
 def test_the_key_is_still_right_after_a_wrong_answer():
-    assert last(TOTAL, "0.05", "0.242")[1:3] == ("correct", 1)
+    mark = last(TOTAL, "0.05", "0.242")
+    assert (mark.status, mark.score) == ("correct", 1)
 
 
 def test_a_wrong_number_is_carried_through_several_questions():

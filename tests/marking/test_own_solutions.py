@@ -10,8 +10,8 @@ import pytest
 from grader.assignment import load_assignment
 from grader.marking import mark_paper
 from grader.submissions import read_submissions
-from ppl.explain import explain
 from ppl.i18n import language
+from ppl.questions.solution import explain
 from ppl.render import render
 from tests.marking.classroom import submission
 

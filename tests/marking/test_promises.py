@@ -6,7 +6,6 @@ import io
 import json
 import random
 from dataclasses import replace
-from fractions import Fraction
 
 import docx
 import pytest
@@ -18,6 +17,7 @@ from grader.marking.attempts import attempt_of
 from grader.platforms.gradescope.autograder import receipt
 from grader.reading.brief import Unclear
 from grader.submissions import read_submissions
+from ppl.model.answers import BestStates, Scalar, Tables, Truth, VariableSet
 from tests.marking.classroom import mark, paper_of, submission, typed_cases
 from tests.marking.test_working import WORKED
 from tests.submissions.building import pdf, write
@@ -212,26 +212,21 @@ def with_another_value(key):
     """The same model and question, and another key."""
 
     def changed(value):
-        if isinstance(value, bool):
-            return not value
-        if isinstance(value, dict):
-            return {name: changed(part) for name, part in value.items()}
-        if isinstance(value, list):
-            return [changed(part) for part in value if not isinstance(part, str)]
-        return (
-            value + 7
-            if isinstance(value, int) or (isinstance(value, Fraction) and abs(value) > 1)
-            else value / 3
-            if isinstance(value, Fraction)
-            else value
-        )
+        return value + 7 if abs(value) > 1 else value / 3
 
-    answer = key.answer and key.answer._replace(value=changed(key.answer.value))
-    if answer and answer.kind == "assignment":
-        states = {name: key.network.variables[key.network.index[name]].states for name in answer.value}
-        answer = answer._replace(
-            value={n: states[n][states[n].index(s) - 1] for n, s in answer.value.items()}, ties=()
-        )
+    match answer := key.answer:
+        case Scalar():
+            answer = replace(answer, value=changed(answer.value))
+        case Tables():
+            tables = (replace(table, cells=list(map(changed, table.cells))) for table in answer.tables)
+            answer = replace(answer, tables=tuple(tables))
+        case BestStates():
+            other = {v: (state + 1) % key.network.sizes[v] for v, state in answer.best[0].items()}
+            answer = replace(answer, best=(other,))
+        case Truth():
+            answer = Truth(not answer.value)
+        case VariableSet():
+            answer = VariableSet([])
     choice = None if key.right_choice is None else int(not key.right_choice)
     return replace(key, answer=answer, right_choice=choice)
 
@@ -245,8 +240,8 @@ def test_the_reading_never_looks_at_the_key():
         return [(own.reading, None if own.reading else own.entries) for own in verdicts]
 
     paper = paper_of("kinds.ppl")
-    other = paper._replace(
-        problems=tuple(replace(p, keys=tuple(map(with_another_value, p.keys))) for p in paper.problems)
+    other = replace(
+        paper, problems=tuple(replace(p, keys=tuple(map(with_another_value, p.keys))) for p in paper.problems)
     )
     moved = 0
     for label, _status, text in [*typed_cases(), *WORKED]:

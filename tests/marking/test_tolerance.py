@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 from grader.keys import Key, Paper, Problem, Tolerance
 from grader.marking import mark_paper
-from ppl.model.answers import Answer, Query
+from ppl.model.answers import Scalar
 from ppl.model.network import Network
-from ppl.model.questions import Calculation
+from ppl.questions.calculation.question import Calculation
+from ppl.questions.query import Query
 from tests.marking.classroom import RADAR, mark, submission
 
 NO_MODEL = Network((), (), ())
@@ -20,7 +21,16 @@ NO_MODEL = Network((), (), ())
 def status(value, typed, tolerance=None):
     value = Fraction(value)
     query = Query("q1", "", Calculation(value))
-    key = Key("q1", 1, "", Fraction(1), NO_MODEL, query, Answer("number", value), tolerance=tolerance)
+    key = Key(
+        "q1",
+        1,
+        "",
+        Fraction(1),
+        NO_MODEL,
+        query,
+        Scalar(value, sort="probability" if 0 <= value <= 1 else "amount"),
+        tolerance=tolerance,
+    )
     paper = Paper("", "en", (Problem("", "", "", {}, NO_MODEL, (key,)),))
     return mark_paper(paper, submission(q1=typed))[0].status
 

@@ -55,7 +55,8 @@ def test_doubt_about_a_cell_or_a_whole_submission_means_review():
 
 
 def test_an_unread_part_may_hold_the_missing_answers():
-    assert one(Response(), unread="a photo")[1:3] == ("review", 0)
+    unread = one(Response(), unread="a photo")
+    assert (unread.status, unread.score) == ("review", 0)
     assert one(Response(("0.242",)), unread="a photo").status == "correct"
 
 

@@ -4,8 +4,9 @@ from fractions import Fraction
 import pytest
 
 import ppl
-from ppl.model.answers import Answer, Query
-from ppl.model.questions import Calculation
+from ppl.model.answers import Scalar
+from ppl.questions.calculation.question import Calculation
+from ppl.questions.query import Query
 from ppl.render.results import number_text, result_json
 
 
@@ -31,9 +32,7 @@ def test_numbers(value, exact, text):
 )
 def test_json_holds_numbers_that_a_float_cannot(power, value):
     number = Fraction(10) ** power
-    result = json.loads(
-        json.dumps(result_json(Query("q1", "", Calculation(number)), Answer("number", number)))
-    )
+    result = json.loads(json.dumps(result_json(Query("q1", "", Calculation(number)), Scalar(number))))
     assert (result["value"], result["log10"]) == (value, pytest.approx(power))
     assert result["exact"].endswith("1" + "0" * abs(power))
 

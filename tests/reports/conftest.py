@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import grader
@@ -16,6 +18,6 @@ def graded(tmp_path_factory):
         report = grader.grade(
             folder / "tugas.ppl", write(folder / "in", files), overrides=overrides and folder / "o.csv"
         )
-        return report._replace(students=tuple(sorted(report.students, key=lambda s: s.submission.id)))
+        return replace(report, students=tuple(sorted(report.students, key=lambda s: s.submission.id)))
 
     return grade

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -43,8 +44,8 @@ def test_the_sheets_and_json(graded, tmp_path):
 def test_pages_keep_text_as_text_and_students_apart(graded, tmp_path):
     report = graded()
     ani = report.students[0]
-    ani = ani._replace(marks=tuple(mark._replace(private_note="SECRET") for mark in ani.marks))
-    write_results(report._replace(students=(ani, report.students[1])), tmp_path)
+    ani = replace(ani, marks=tuple(replace(mark, private_note="SECRET") for mark in ani.marks))
+    write_results(replace(report, students=(ani, report.students[1])), tmp_path)
     pages = {name: content.decode() for name, content in contents(tmp_path).items() if name.endswith("html")}
     assert not any("<script>" in page for page in pages.values())
     assert [name for name, page in pages.items() if "SECRET" in page] == ["report.html"]

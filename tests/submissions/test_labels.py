@@ -1,4 +1,5 @@
 import re
+from dataclasses import astuple
 
 import pytest
 from hypothesis import given, settings
@@ -158,7 +159,7 @@ PROBLEMS = (
 def test_layouts_are_aligned_to_the_outline(assignment, layout):
     values = ["0.11", "0.22", "0.33", "0.44", "0.55"]
     answers = written(layout.replace("⏎", "\n").replace("@", "{}").format(*values), assignment).answers
-    assert [answers[key.label][:3] for key in paper(assignment).keys] == [
+    assert [astuple(answers[key.label])[:3] for key in paper(assignment).keys] == [
         ((value,), "", ()) for value in values
     ]
 

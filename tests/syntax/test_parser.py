@@ -1,4 +1,5 @@
 import random
+from dataclasses import fields
 
 import pytest
 
@@ -26,11 +27,15 @@ komentar"
 """
 
 
+def contents(node):
+    return node if isinstance(node, tuple) else [getattr(node, field.name) for field in fields(node)]
+
+
 def outline(node):
     if isinstance(node, tree.Name | tree.Number):
         return node.text
-    if isinstance(node, tuple):
-        inside = " ".join(outline(part) for part in node if not isinstance(part, Span))
+    if isinstance(node, tuple | tree.Node):
+        inside = " ".join(outline(part) for part in contents(node) if not isinstance(part, Span))
         return f"{type(node).__name__.removeprefix('tuple')}({inside})"
     return repr(node)
 
@@ -61,7 +66,7 @@ def test_reading_goes_on_after_each_error():
         "Var",
         "Broken",
         "For",
-        "Query",
+        "QueryLine",
     ]
     assert [type(statement) for statement in statements[3].body] == [tree.Broken, tree.Let]
     assert [error.span.line for error in errors] == [1, 2, 5]
@@ -77,7 +82,7 @@ def test_a_plain_query_is_the_tree_that_the_grammar_makes():
     def bare(node):
         if isinstance(node, Span):
             return node[1:]
-        return (type(node), *map(bare, node)) if isinstance(node, tuple) else node
+        return (type(node), *map(bare, contents(node))) if isinstance(node, tuple | tree.Node) else node
 
     for _ in range(400):
         asked = listed() + rng.choice(["", " | " + listed(), "|" + listed()])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 from string import ascii_uppercase as LETTERS
 from typing import Any
@@ -16,9 +17,9 @@ from grader.submissions import read_one
 from grader.variants.lookup import load_record
 from grader.variants.record import Record
 from ppl.diagnostics import Error
-from ppl.explain import explain
 from ppl.files import write_file
 from ppl.i18n import _, language
+from ppl.questions.solution import explain
 from ppl.render import text
 
 _LATER = "after_due_date"  # and after the late deadline, where there is one
@@ -50,9 +51,9 @@ def _identified(submission: Submission, record: Record | None, users: list[dict[
     found = (directory.by_id(str(user.get(field) or "")) for user in users for field in ("sid", "email"))
     known, typed = list(filter(None, found)), submission.inner_id or submission.id
     if known:
-        return submission._replace(id=typed if typed in known else known[0], from_platform=False)
+        return replace(submission, id=typed if typed in known else known[0], from_platform=False)
     name = str(users[0].get("name") or "") if len(users) == 1 else ""
-    return submission._replace(id="", name=name, inner_id=typed, from_platform=True)
+    return replace(submission, id="", name=name, inner_id=typed, from_platform=True)
 
 
 def _results(student: Student, show_marks: bool) -> dict[str, Any]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import html
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from grader.assignment import Assignment, confirm_keys, warnings
@@ -22,7 +22,8 @@ from ppl.render.pages import environment
 from ppl.render.results import answer_lines
 
 
-class _Item(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Item:
     prompt: Prompt
     fields: list[Field]
 
@@ -123,15 +124,15 @@ def _hint(item: _Item) -> str:
 def _key_for_marker(key: Key) -> str:
     if key.query is None or key.answer is None:
         return html.escape(_("Compare the model with the numbers in the question."))
-    return "<br>".join(map(html.escape, answer_lines(key.query, key.answer, key.network.variables)))
+    return "<br>".join(map(html.escape, answer_lines(key.answer)))
 
 
 def _remarks(label: str, items: Sequence[_Item]) -> Iterator[Diagnostic]:
     def remark(code: str, message: str, key: Key, severity: Severity = "note") -> Diagnostic:
         return Diagnostic(code, message, key.span, severity=severity)
 
-    for prompt, fields in items:
-        key = prompt.key
+    for item in items:
+        key, fields = item.prompt.key, item.fields
         if not fields:
             message = _("Moodle can't mark {label}, so it is an essay question, to be marked by hand")
             yield remark("moodle-essay", message.format(label=key.label), key, "warning")

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 from math import prod
-from typing import NamedTuple
 
 from grader.closeness import margin, stands_for
 from grader.keys import Key
@@ -18,9 +18,8 @@ from grader.numeric import KeyNumbers, form_of
 from grader.variants.wording import Prompt
 from ppl import limits
 from ppl.i18n import _
-from ppl.model.answers import Answer, Printed
+from ppl.model.answers import BestStates, Printed, Tables, Truth
 from ppl.numerals import magnitude, round_half_up
-from ppl.render.results import groups
 
 ONE, ZERO = Fraction(1), Fraction(0)
 
@@ -28,14 +27,16 @@ ONE, ZERO = Fraction(1), Fraction(0)
 _SMALLEST, _LARGEST = Fraction(1, 10**11), 10**14
 
 
-class Alternative(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Alternative:
     credit: Fraction
     value: Fraction | str  # a text is a choice
     margin: Fraction = ZERO
     feedback: str = ""
 
 
-class Field(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Field:
     label: str  # empty if it is the question's only box
     alternatives: tuple[Alternative, ...]
 
@@ -50,23 +51,17 @@ def fields_of(prompt: Prompt) -> list[Field]:
     if isinstance(kind := kind_of(key), ChoiceKind):
         verdicts = [(text, kind.mark(place)) for place, (_letter, text) in enumerate(prompt.choices)]
         return [Field("", tuple(Alternative(v.share, text, feedback=v.note) for text, v in verdicts))]
-    if key.query is None or key.answer is None or key.answer.kind == "set":
-        return []
-    answer = key.answer
-    if answer.kind == "boolean":
+    if isinstance(answer := key.answer, Truth):
         return [_choice([(_("Yes"), answer.value), (_("No"), not answer.value)])]
-    if answer.kind == "assignment":
+    if isinstance(answer, BestStates):
         return _best_states(key, answer)
-    form = form_of(key)
-    assert form
+    if not (form := form_of(key)):
+        return []
     places = range(len(form.values)) if form.main is None else [form.main]
     if len(places) > limits.MOODLE_FIELDS or not all(_can_be_typed(form, place) for place in places):
         return []
-    labels = [
-        ": ".join(filter(None, (title, states)))
-        for title, numbers in groups(key.query, answer, key.network.variables)
-        for states, _value in numbers
-    ]
+    tables = answer.entries() if isinstance(answer, Tables) else ()
+    labels = [": ".join(filter(None, (title, states))) for title, own in tables for states, _value in own]
     return [
         Field(
             labels[place] if labels else "",
@@ -90,7 +85,7 @@ def _choice(options: Sequence[tuple[str, bool]]) -> Field:
     return Field("", tuple(Alternative(Fraction(right), text) for text, right in options))
 
 
-def _best_states(key: Key, answer: Answer) -> list[Field]:
+def _best_states(key: Key, answer: BestStates) -> list[Field]:
     network, names = key.network, list(answer.value)
     states = [network.variables[network.index[name]].states for name in names]
     if not 2 <= prod(map(len, states)) <= limits.MOODLE_FIELDS:
@@ -124,13 +119,14 @@ def _right(key: Key, form: KeyNumbers, place: int) -> list[Alternative]:
 def _mistaken(key: Key, form: KeyNumbers, place: int) -> list[Alternative]:
     """Of those that overlap, the one with more credit comes first, and then the narrower."""
     found = []
-    for ids, value, message, credit in foreseen(key, place):
+    for mistake in foreseen(key, place):
+        value = mistake.value
         if not _fits(value):
             continue
         width = ZERO if form.sort == "count" else _half_unit(value, 4)
-        if OWN in ids and form.tolerance:
+        if OWN in mistake.ids and form.tolerance:
             width = max(width, margin(value, form.tolerance, False))
-        found.append(Alternative(credit, value, width, message))
+        found.append(Alternative(mistake.credit, value, width, mistake.message))
         # A short number may be the rounding of several mistakes, so it gets its own diagnosis.
         for short in _roundings(value, 3):
             if told := diagnose(key, form, {place: short}):

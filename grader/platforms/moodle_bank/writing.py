@@ -36,7 +36,8 @@ def single(name: str, body: str, points: Fraction, field: Field) -> Element:
         # The choices keep their order, since one may say "A and B".
         for tag, text in (("single", "true"), ("shuffleanswers", "0"), ("answernumbering", "ABCD")):
             SubElement(element, tag).text = text
-    for credit, value, margin, feedback in field.alternatives:
+    for own in field.alternatives:
+        credit, value, margin, feedback = own.credit, own.value, own.margin, own.feedback
         answer = SubElement(element, "answer", fraction=percentage(credit))
         if isinstance(value, str):
             answer.set("format", "html")
@@ -102,9 +103,9 @@ def _level(name: str) -> str:
 
 
 def _alternative(alternative: Alternative) -> str:
-    credit, value, margin, feedback = alternative
+    credit, value, feedback = alternative.credit, alternative.value, alternative.feedback
     head = "=" if credit == 1 else f"%{percentage(credit, in_box=True)}%"
-    body = _in_box(value) if isinstance(value, str) else f"{_number(value)}:{_number(margin)}"
+    body = _in_box(value) if isinstance(value, str) else f"{_number(value)}:{_number(alternative.margin)}"
     return head + body + (f"#{_in_box(feedback)}" if feedback else "")
 
 

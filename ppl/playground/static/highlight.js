@@ -1,6 +1,6 @@
 // Colours for one line of a model. They are a guess from the line alone; the server is the judge.
 
-import { make } from "./dom.js";
+import { make, setup } from "./dom.js";
 
 const anyOf = (list) => `(?:${list.split(" ").join("|")})`;
 const OPENERS = anyOf(
@@ -10,9 +10,7 @@ const JOINERS = anyOf(
   "and or not in given else from smoothing smooth_prior ignore gaussian words variance noisy_or leak " +
     "uniform weights using order expect",
 );
-const FUNCTIONS = anyOf(
-  "P E do likelihood marginals map mpe score update indep dsep blanket parameters scope weight EU best MEU VPI",
-);
+const FUNCTIONS = anyOf(["do", "likelihood", ...setup.questions].join(" "));
 const LETTER = String.raw`[\p{L}\p{N}_]`;
 
 const TOKEN = new RegExp(

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from ppl.model.network import Network
 from ppl.render.decimals import local_number
@@ -20,12 +21,14 @@ Kind = Literal["chance", "decision", "utility", "feature", "factor"]
 Link = Literal["arrow", "information", "line"]
 
 
-class Bar(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Bar:
     state: str
     probability: float | None  # None where the model gives no number, as for an open decision
 
 
-class Node(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Node:
     kind: Kind
     name: str
     bars: tuple[Bar, ...] = ()
@@ -36,13 +39,15 @@ class Node(NamedTuple):
         return self.name if self.bars or self.observed is None else f"{self.name} = {self.observed}"
 
 
-class Edge(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Edge:
     source: int
     target: int
     link: Link = "arrow"
 
 
-class Diagram(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Diagram:
     nodes: list[Node]  # the network's variables come first, under their own indices
     edges: list[Edge]
 

@@ -19,16 +19,16 @@ _LINKS = {"arrow": "", "information": " [style=dashed]", "line": " [dir=none]"}
 def diagram_dot(diagram: Diagram) -> str:
     lines = ['node [style=filled, fontname="Helvetica"]']
     lines += [f"n{index} [{_attributes(node)}]" for index, node in enumerate(diagram.nodes)]
-    lines += [f"n{source} -> n{target}{_LINKS[link]}" for source, target, link in diagram.edges]
+    lines += [f"n{edge.source} -> n{edge.target}{_LINKS[edge.link]}" for edge in diagram.edges]
     return "digraph {\n" + "".join(f"  {line};\n" for line in lines) + "}"
 
 
 def _attributes(node: Node) -> str:
-    rows = [f"{state}: {percent(p)}" for state, p in node.bars if p is not None]
+    rows = [f"{bar.state}: {percent(bar.probability)}" for bar in node.bars if bar.probability is not None]
     label = "\\n".join(map(_escaped, [node.caption, *rows]))
-    line, tint = colours_of(node)
+    own = colours_of(node)
     ink = PAPER if node.kind == "factor" else INK
-    colours = f'color="{line}", fillcolor="{tint}", fontcolor="{ink}"'
+    colours = f'color="{own.line}", fillcolor="{own.tint}", fontcolor="{ink}"'
     width = "" if node.observed is None else ", penwidth=2.5"  # evidence shows without colour too
     return f'label="{label}", shape={_SHAPES[node.kind]}, {colours}{width}'
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import graphlay
 
@@ -32,13 +33,15 @@ _QUICK = {
 }
 
 
-class Box(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Box:
     width: int
     height: int
     oval: bool = False
 
 
-class Layout(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Layout:
     """Points are complex numbers, x + y·i, with y growing downwards."""
 
     width: int

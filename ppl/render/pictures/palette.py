@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from ppl.render.pictures.diagram import Kind, Node
 
 INK, FAINT, PAPER, TRACK, EDGE = "#1c2433", "#5d6879", "#ffffff", "#e6eaf0", "#7d8899"
 
 
-class Colours(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Colours:
     line: str
     tint: str
 

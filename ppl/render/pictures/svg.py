@@ -37,7 +37,7 @@ _ARROW, _BEND = 9, 14
 
 
 def diagram_svg(diagram: Diagram) -> str:
-    nodes, edges = diagram
+    nodes, edges = diagram.nodes, diagram.edges
     boxes = tuple(map(_box, nodes))
     layout = lay_out(boxes, tuple((edge.source, edge.target) for edge in edges))
     parts = [
@@ -45,7 +45,8 @@ def diagram_svg(diagram: Diagram) -> str:
         for index, placed in enumerate(zip(nodes, boxes, layout.centres, strict=True))
     ]
     # Edges come last, so that no node hides half of a slanting arrowhead.
-    for (_source, target, link), route in zip(edges, layout.routes, strict=True):
+    for edge, route in zip(edges, layout.routes, strict=True):
+        target, link = edge.target, edge.link
         if nodes[target].kind == "utility":
             route = [*route[:-1], _on_diamond(route[-1], layout.centres[target], boxes[target])]
         parts.append(_edge(tuple(route), link))

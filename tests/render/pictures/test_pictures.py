@@ -3,11 +3,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from ppl.compile import compile_source
 from ppl.diagnostics import ImpossibleEvidence, Source
 from ppl.model.events import Evidence
 from ppl.model.network import Network
 from ppl.model.variable import Variable
+from ppl.program import compile_source
 from ppl.render import pictures
 from ppl.render.pictures.diagram import bars_of, percent
 
@@ -43,7 +43,7 @@ def nodes(svg):
 
 
 def links(diagram):
-    return {(diagram.nodes[a].name, diagram.nodes[b].name, link) for a, b, link in diagram.edges}
+    return {(diagram.nodes[e.source].name, diagram.nodes[e.target].name, e.link) for e in diagram.edges}
 
 
 def test_the_radar_shows_its_posterior_and_marks_the_evidence():

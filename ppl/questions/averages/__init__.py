@@ -1,0 +1,1 @@
+"""Expectations, and the weight of a sample."""

@@ -1,0 +1,1 @@
+"""Expected utility, the best action and the value of information."""

@@ -1,0 +1,1 @@
+"""Independence by the numbers."""
