@@ -21,6 +21,7 @@ NUMBER_DIGITS = 4_000  # above and below the line of one fraction
 MEMORY = 2048 * MIB  # the default budget; work that needs more is sliced
 WORK = 10**11  # multiplications in one question
 ANSWER_CELLS = 1_000_000
+CHAIN_STATES = 100  # of a chain whose stationary distribution is asked for
 TIES = 2_000  # listed beside one best assignment
 TIED_STATES = 50_000  # in all of those together
 

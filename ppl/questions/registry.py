@@ -20,6 +20,7 @@ FAMILIES = (
     "structure",
     "decisions",
     "calculation",
+    "chains",
 )
 
 
