@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from grader.keys import Paper
 from ppl.diagnostics import Diagnostic, Source
@@ -15,8 +15,7 @@ from ppl.model.factor import Ratios
 Status = Literal["correct", "partial", "wrong", "blank", "review"]
 
 
-@dataclass(frozen=True, slots=True)
-class Response:
+class Response(NamedTuple):
     """What stands under one question's label."""
 
     texts: tuple[str, ...] = ()  # more than one if the label came more than once
@@ -50,8 +49,7 @@ class Blame:
     correction: str  # what it should have been
 
 
-@dataclass(frozen=True, slots=True)
-class Mark:
+class Mark(NamedTuple):
     label: str
     status: Status
     score: Fraction

@@ -130,8 +130,8 @@ def _decided(mark: Mark, decision: _Decision | None) -> Mark:
         return mark
     points, comment = decision.points, decision.comment
     if points is None:
-        return replace(mark, note=f"{mark.note}\n{comment}".strip(), overridden=True)
+        return mark._replace(note=f"{mark.note}\n{comment}".strip(), overridden=True)
     status: Status = "correct" if points == mark.max_score else "partial" if points else "wrong"
-    return replace(
-        mark, status=status, score=points, note=comment, mistakes=(), first_wrong=None, overridden=True
+    return mark._replace(
+        status=status, score=points, note=comment, mistakes=(), first_wrong=None, overridden=True
     )

@@ -10,6 +10,7 @@ from contextvars import ContextVar
 from functools import cache
 
 LANGUAGES = ("en", "id")
+CATALOGUES = os.path.join(os.path.dirname(__file__), "locale")
 
 # A context variable, so that threads and playground requests each keep their own language.
 _current: ContextVar[str] = ContextVar("language", default="en")
@@ -33,9 +34,7 @@ def language(code: str | None) -> Iterator[None]:
 def _catalogue(code: str) -> gettext.NullTranslations:
     if code == "en":
         return gettext.NullTranslations()
-    return gettext.translation(
-        "ppl", os.path.join(os.path.dirname(__file__), "locale"), [code], fallback=True
-    )
+    return gettext.translation("ppl", CATALOGUES, [code], fallback=True)
 
 
 def _(message: str) -> str:

@@ -27,7 +27,6 @@ TIED_STATES = 50_000  # in all of those together
 
 # Pictures
 PICTURE_NODES = 2_500
-PICTURE_BENDS = 20_000  # places where an edge passes a layer of nodes
 PICTURE_SECONDS = 8  # to lay out one network
 
 # Assignments

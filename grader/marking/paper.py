@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 from grader.closeness import approximate
@@ -54,7 +53,7 @@ def mark_paper(paper: Paper, submission: Submission) -> tuple[Mark, ...]:
                 unread = unread or _("It has no label, so it may be part of the unclear answer before it.")
         if unread:  # what was not read may hold the answer, or a better one
             mark = (
-                replace(mark, caution=unread)
+                mark._replace(caution=unread)
                 if mark.status == "correct"
                 else _unread(key, mark.given, unread)
             )
@@ -116,7 +115,7 @@ def _settled(key: Key, given: Response, attempts: Sequence[Attempt]) -> Mark:
         note = _told([reading for _verdict, reading in matter]) or _(_WHICH_LINES)
     if note:
         return Mark(key.label, "review", NONE, key.points, text, note=note, caution=caution)
-    return replace(_scored(key, text, first), caution=caution)
+    return _scored(key, text, first)._replace(caution=caution)
 
 
 def _told(readings: Sequence[Reading[object]]) -> str:
@@ -143,9 +142,9 @@ def _with_blame(mark: Mark, attempt: Attempt, problem: Problem, earlier: Earlier
         return mark
     line = attempt.text.split("\n")[faults[0].line].strip()
     if mark.status != "correct":
-        return replace(mark, first_wrong=Blame(above.count("\n") + faults[0].line, line, faults[0].message))
+        return mark._replace(first_wrong=Blame(above.count("\n") + faults[0].line, line, faults[0].message))
     message = _("The answer is right, but this line of its working is not: {line}")
-    return replace(mark, private_note=f"{message.format(line=line[:200])} ({faults[0].message})")
+    return mark._replace(private_note=f"{message.format(line=line[:200])} ({faults[0].message})")
 
 
 def _mark_model(paper: Paper, problem: Problem, key: Key, submission: Submission, given: Response) -> Mark:
@@ -161,7 +160,7 @@ def _mark_model(paper: Paper, problem: Problem, key: Key, submission: Submission
     if result is None:
         return Mark(key.label, "blank", NONE, key.points, _shown(given))
     mark = _scored(key, typed.get(result.given, result.given), Verdict(result.share, result.note))
-    return replace(mark, caution=_(_WHICH_LINES)) if given.rivals else mark
+    return mark._replace(caution=_(_WHICH_LINES)) if given.rivals else mark
 
 
 def _unread(key: Key, given: str, reason: str) -> Mark:

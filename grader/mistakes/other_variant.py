@@ -65,7 +65,7 @@ def flag_other_variants(students: Sequence[Student]) -> tuple[Student, ...]:
             message = _("other-variant: this is the key to the numbers that were given to {students}.")
             note = message.format(students=listing([students[other].submission.id for other in classmates]))
             marks = tuple(
-                replace(mark, private_note=f"{mark.private_note} {note}".strip()) if i in questions else mark
+                mark._replace(private_note=f"{mark.private_note} {note}".strip()) if i in questions else mark
                 for i, mark in enumerate(students[who].marks)
             )
             flagged[who] = replace(students[who], marks=marks)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from html import escape
 from itertools import chain
@@ -54,7 +53,7 @@ def feedback_pages(report: Report, solutions: bool) -> Iterator[bytes]:
     def card(key: Key | None, mark: Mark) -> bytes:
         return question.render(
             key=key,
-            mark=replace(mark, private_note=""),
+            mark=mark._replace(private_note=""),
             note=note_for_student(mark, solutions),
             mistakes=list(map(mistakes.title, mark.mistakes)) if solutions else [],
             blame=mark.first_wrong if solutions else None,

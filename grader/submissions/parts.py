@@ -120,7 +120,7 @@ def join(parts: Sequence[Attachment], id: str, origin: str, labels: Labels) -> S
     if answers and any(part.written.loose and not part.written.answers for part in parts):
         # A whole file that was not read could answer any question.
         every = {key.label: Response() for key in labels.keys} | answers
-        answers = {label: replace(own, unread=problem) for label, own in every.items()}
+        answers = {label: own._replace(unread=problem) for label, own in every.items()}
     notes = [problem] if problem and (answers or models) else []
     if len(alike := rivals(parts)) > 1:
         notes.append(

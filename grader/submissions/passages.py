@@ -57,7 +57,7 @@ def passages_of(blocks: Sequence[Block], labels: Labels, whole: bool = True) -> 
         for key in {*answers, *other}:
             own, texts = answers.get(key, Response()), other.get(key, Response()).texts
             if texts != own.texts and texts not in own.rivals:
-                answers[key] = replace(own, rivals=(*own.rivals, texts))
+                answers[key] = own._replace(rivals=(*own.rivals, texts))
     loose = False
     for scope, text in unplaced:
         if _VALUE.search(text) or (text and scope and not any(key in answers for key in scope)):
@@ -65,7 +65,7 @@ def passages_of(blocks: Sequence[Block], labels: Labels, whole: bool = True) -> 
             for key in (scope or labels.keys) if best else ():
                 if not answers.get(key, Response()).texts or (scope and _LONE_VALUE.fullmatch(text)):
                     reason = _("This text stands under no question's label: {text}").format(text=text[:200])
-                    answers[key] = replace(answers.get(key, Response()), unread=reason)
+                    answers[key] = answers.get(key, Response())._replace(unread=reason)
     unread = next((stretch.block.unread for stretch in stretches if stretch.block.unread), "")
     if twice := [key.label for key, given in answers.items() if len(set(given.texts)) > 1]:
         reason = _("The label {label} comes twice, and one may be a slip for this question's.").format(

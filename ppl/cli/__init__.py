@@ -53,8 +53,8 @@ class Commands(common.Command, click.Group):
 
     def main(self, args: Sequence[str] | None = None, *rest: Any, **kwargs: Any) -> Any:
         terminal.prepare_streams()
-        click_words.adopt()
-        with language(common.chosen_language(sys.argv[1:] if args is None else args)):
+        code = common.chosen_language(sys.argv[1:] if args is None else args)
+        with language(code), click_words.spoken(code):
             return super().main(args, *rest, **kwargs)
 
 

@@ -1,15 +1,27 @@
-"""Click's own words, in the language of the run. Its calls to gettext would follow only the environment."""
+"""Click's own words, in the language of the run."""
 
 from __future__ import annotations
 
-from click import core, exceptions, formatting, parser, types
+import gettext
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from ppl.i18n import N_, _, ngettext
+from ppl.i18n import CATALOGUES, N_, ngettext
 
 
-def adopt() -> None:
-    for module in (core, exceptions, formatting, parser, types):
-        vars(module).update(_=_, ngettext=ngettext)
+@contextmanager
+def spoken(code: str) -> Iterator[None]:
+    """Points gettext's default domain, which click uses, at our catalogue."""
+    domain, before = gettext.textdomain(), os.environ.get("LANGUAGE")
+    gettext.bindtextdomain(gettext.textdomain("ppl"), CATALOGUES)
+    os.environ["LANGUAGE"] = code
+    try:
+        yield
+    finally:
+        gettext.textdomain(domain)
+        del os.environ["LANGUAGE"]
+        os.environ.update({} if before is None else {"LANGUAGE": before})
 
 
 def _for_the_catalogue() -> None:

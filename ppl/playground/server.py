@@ -68,7 +68,7 @@ class _Playground:
                     opened=list(map(astuple, self.opened)),
                     examples=list(map(astuple, documents.examples())),
                     notice=notice,
-                    questions=list(question_names()),
+                    questions=question_names(),
                 )
             )
 

@@ -58,8 +58,9 @@ class QueryContext:
         return error("arguments", _("this question does not have the parts it needs"), call.span, advice)
 
 
+Reader = Callable[[tree.Call, QueryContext], AnyQuestion]
 # A family's readers, each under an example of its question. The example begins with the question's name.
-Readers = Mapping[str, Callable[[tree.Call, QueryContext], AnyQuestion]]
+Readers = Mapping[str, Reader]
 
 
 def given_of(call: tree.Call) -> Nodes:

@@ -10,7 +10,7 @@ from ppl.compile.report import error
 from ppl.compile.scope import Scope, is_word
 from ppl.i18n import _
 from ppl.model.arithmetic import Arithmetic
-from ppl.model.names import match_name, suggestion
+from ppl.model.names import suggestion
 from ppl.questions.base import AnyQuestion, NumberQuestion
 from ppl.questions.calculation.question import Calculation
 from ppl.questions.context import QueryContext
@@ -96,10 +96,12 @@ def _operand(node: tree.Expression, context: QueryContext) -> NumberQuestion | F
 
 
 def _call(call: tree.Call, context: QueryContext) -> AnyQuestion:
-    name, names = "p" if call.function in ("pr", "prob") else call.function, question_names()
-    if not (known := match_name(name, names)):
-        advice = suggestion(name, names) or _("the questions are {names}").format(names=", ".join(names))
-        typed = call.span.text.lstrip("( ").partition("(")[0].strip()
-        message = _("there is no question called {name}").format(name=typed)
-        raise error("unknown-function", message, call.span, advice)
-    return readers()[names[known]](replace(call, function=name), replace(context, example=names[known]))
+    name = "p" if call.function in ("pr", "prob") else call.function
+    for known, example, read in readers():
+        if known.lower() == name:
+            return read(replace(call, function=name), replace(context, example=example))
+    names, typed = question_names(), call.span.text.lstrip("( ").partition("(")[0].strip()
+    advice = suggestion(name, names) or _("the questions are {names}").format(names=", ".join(names))
+    raise error(
+        "unknown-function", _("there is no question called {name}").format(name=typed), call.span, advice
+    )

@@ -6,11 +6,10 @@ A family is a folder. Its `question.py` has its classes and their `READERS`. Its
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterator
 from importlib import import_module
 
-from ppl.questions.context import Readers
+from ppl.questions.context import Reader
 
 FAMILIES = (
     "probability",
@@ -24,13 +23,12 @@ FAMILIES = (
 )
 
 
-@cache
-def readers() -> Readers:
-    modules = (import_module(f"ppl.questions.{family}.question") for family in FAMILIES)
-    return {example: read for module in modules for example, read in module.READERS.items()}
+def readers() -> Iterator[tuple[str, str, Reader]]:
+    """Each question's name, example and reader. A family is imported only when its turn comes."""
+    for family in FAMILIES:
+        for example, read in import_module(f"ppl.questions.{family}.question").READERS.items():
+            yield example.partition("(")[0], example, read
 
 
-@cache
-def question_names() -> Mapping[str, str]:
-    """Each name as the manual spells it, with its example."""
-    return {example.partition("(")[0]: example for example in readers()}
+def question_names() -> list[str]:
+    return [name for name, _example, _read in readers()]

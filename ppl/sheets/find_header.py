@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import takewhile
+from typing import NamedTuple
 
 _TITLE_ROWS = 30  # at most, above the header
 _UNIT = re.compile(r"-|\([^\d()]{1,12}\)|\[[^\d\[\]]{1,12}]")
@@ -13,8 +13,7 @@ _SUMMARY = re.compile(r"(?:(?:grand )?total|sum|average|jumlah|rata[- ]rata|rera
 _FIGURE = re.compile(r"[-\d.,% ]+")
 
 
-@dataclass(frozen=True, slots=True)
-class SheetRow:
+class SheetRow(NamedTuple):
     number: int  # as a spreadsheet shows it: this is `grid[number - 1]`
     cells: tuple[str, ...]  # as many in each row
 

@@ -1,12 +1,9 @@
-import base64
-import csv
-import hashlib
 import html
-import io
 import json
 import os
 import re
 import subprocess
+import sys
 import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
@@ -201,20 +198,18 @@ def autograde(desk):
     return json.loads(desk.read("root/results/results.json"))
 
 
-def test_the_wheel_is_whole(unpacked):
-    (path,) = Path("root/source").glob("*-py3-none-any.whl")
-    with zipfile.ZipFile(path) as wheel:
-        (record,) = (name for name in wheel.namelist() if name.endswith("/RECORD"))
-        listed = {
-            name: digest for name, digest, _size in csv.reader(io.StringIO(wheel.read(record).decode()))
-        }
-        assert (
-            set(listed)
-            == set(wheel.namelist())
-            >= {"ppl/cli/grade.py", "grader/variants/templates/sheet.html"}
-        )
-        digest = base64.urlsafe_b64encode(hashlib.sha256(wheel.read("ppl/limits.py")).digest())
-        assert listed["ppl/limits.py"] == "sha256=" + digest.decode().rstrip("=")
+def test_the_bundle_runs_on_its_own_copy_of_the_program(unpacked):
+    assert "pyparsing" in unpacked.read("root/source/requirements.txt")
+    assert "pytest" not in unpacked.read("root/source/requirements.txt")
+    unpacked.write("root/submission/a.txt", "ID: s101\nq1: 0.07365")
+    script = (
+        "import sys, runpy; sys.path.insert(0, sys.argv.pop()); import ppl; print(ppl.__file__);"
+        "runpy.run_module('grader.platforms.gradescope.autograder', run_name='__main__')"
+    )
+    arguments = [Path(name).resolve() for name in ("root/source", "root", "root/source/program")]
+    ran = subprocess.run([sys.executable, "-I", "-c", script, *arguments], capture_output=True, check=True)
+    assert str(arguments[-1]) in ran.stdout.decode()
+    assert "q1: 0.07365" in unpacked.read("root/results/results.json")
 
 
 def test_gradescope_shows_no_key_and_no_mark_before_the_deadline(unpacked):

@@ -1,5 +1,4 @@
 import re
-from dataclasses import astuple
 
 import pytest
 from hypothesis import given, settings
@@ -159,7 +158,7 @@ PROBLEMS = (
 def test_layouts_are_aligned_to_the_outline(assignment, layout):
     values = ["0.11", "0.22", "0.33", "0.44", "0.55"]
     answers = written(layout.replace("⏎", "\n").replace("@", "{}").format(*values), assignment).answers
-    assert [astuple(answers[key.label])[:3] for key in paper(assignment).keys] == [
+    assert [answers[key.label][:3] for key in paper(assignment).keys] == [
         ((value,), "", ()) for value in values
     ]
 

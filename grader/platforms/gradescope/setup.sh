@@ -10,7 +10,8 @@ if ! python3 -m venv --clear "$here/venv"; then
   DEBIAN_FRONTEND=noninteractive apt-get install -y python3 python3-venv
   python3 -m venv --clear "$here/venv"
 fi
-"$here/venv/bin/python" -m pip install --disable-pip-version-check "$here"/*.whl
+"$here/venv/bin/python" -m pip install --disable-pip-version-check -r "$here/requirements.txt"
+cp -r "$here"/program/* "$("$here/venv/bin/python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')"
 
 # An assignment that does not load should fail the build, not the first student.
 "$here/venv/bin/python" -I -m grader.platforms.gradescope.autograder "$here"

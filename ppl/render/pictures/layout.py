@@ -2,35 +2,24 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import threading
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
-import graphlay
+import pygraphviz
 
 from ppl import limits
 from ppl.diagnostics import Diagnostic, LimitError
 from ppl.i18n import _
+from ppl.sandbox import Sandbox
 
 _MARGIN = 8
 _SMALL = 100  # nodes, and edges
-_RIGHT_ANGLED: dict[str, Any] = {
-    "direction": "topbottom",
-    "spacing": {"layer_gap": 48, "node_gap": 24, "dummy_gap": 18, "isolated_gap": 24},
-    "coords": {"branch_bands": False, "branch_style": "symmetric"},
-    "routing": {"style": "orthogonal"},
-}
-_STRAIGHT = {**_RIGHT_ANGLED, "routing": {"style": "diagonal"}}
-_STRAIGHT_TRIES = 4
-# Without the polishing passes, which take minutes for a variable with some hundreds of children.
-_QUICK = {
-    **_RIGHT_ANGLED,
-    "effort": "fast",
-    "coords": {"branch_bands": False, "placement": "brandes_koepf"},
-    "tuning": {"routing": {"port_relax_rounds": 0, "overlap_repair_rounds": 0}},
-    "limits": {"max_dummies": limits.PICTURE_BENDS},
-}
+_POINTS = 72  # in an inch, which Graphviz takes sizes in
+_STYLE = {"ranksep": 48 / _POINTS, "nodesep": 24 / _POINTS, "splines": "polyline"}
+_QUICK = {"nslimit": 2, "nslimit1": 2, "mclimit": 0.2}  # fewer polishing passes, which can take minutes
+_turn = threading.Lock()  # Graphviz keeps its state in globals
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,23 +52,37 @@ def lay_out(boxes: Boxes, edges: Edges) -> Layout:
 
 @lru_cache(maxsize=8)  # new evidence changes the bars, never the layout; nor does it undo a tangle
 def _attempt(boxes: Boxes, edges: Edges) -> Layout | None:
-    graph = _graph(boxes, edges)
     if max(len(boxes), len(edges)) <= _SMALL:
-        # Straight arrows look like the textbook's, but only right-angled ones always keep clear of nodes.
-        for seed in range(_STRAIGHT_TRIES):
-            drawing = graphlay.layout(graph, options={**_STRAIGHT, "seed": seed})
-            for candidate in (_centred(drawing, boxes, edges), drawing):
-                if not candidate.metrics()["node_edge_hits"]:
-                    return _layout(candidate)
-        return _layout(graphlay.layout(graph, options=_RIGHT_ANGLED))
-    from ppl.sandbox import Sandbox
-
+        with _turn:
+            return _by_graphviz(boxes, edges, {})
     try:
         # Size alone does not tell how long a tangle takes, and the library can't be interrupted.
         with Sandbox(limits.PICTURE_SECONDS, limits.MEMORY) as sandbox:
-            return _layout(sandbox.run(graphlay.layout, graph, options=_QUICK))
-    except (LimitError, graphlay.GraphlayError):
+            return sandbox.run(_by_graphviz, boxes, edges, _QUICK)
+    except LimitError:
         return None
+
+
+def _by_graphviz(boxes: Boxes, edges: Edges, tuning: Mapping[str, float]) -> Layout:
+    graph = pygraphviz.AGraph(directed=True, strict=False, **_STYLE, **tuning)
+    graph.node_attr.update(label="", fixedsize="true")
+    for n, box in enumerate(boxes):
+        shape = "ellipse" if box.oval else "box"
+        graph.add_node(n, shape=shape, width=box.width / _POINTS, height=box.height / _POINTS)
+    for n, (source, target) in enumerate(edges):
+        graph.add_edge(source, target, key=str(n), dir="none")
+    graph.layout("dot")
+    left, bottom, right, top = map(float, graph.graph_attr["bb"].split(","))
+
+    def place(position: str) -> complex:
+        x, y = map(float, position.split(","))
+        return complex(x - left + _MARGIN, top - y + _MARGIN)
+
+    centres = [place(graph.get_node(n).attr["pos"]) for n in range(len(boxes))]
+    # A route is a chain of cubic curves. These are straight, so every third point is all it takes.
+    curves = (graph.get_edge(*ends, key=str(n)).attr["pos"].split() for n, ends in enumerate(edges))
+    routes = [list(dict.fromkeys(map(place, curve[::3]))) for curve in curves]
+    return Layout(round(right - left) + 2 * _MARGIN, round(top - bottom) + 2 * _MARGIN, centres, routes)
 
 
 def require_room(nodes: int, edges: int) -> None:
@@ -92,42 +95,3 @@ def _too_large(nodes: int, edges: int) -> LimitError:
     message = _("this network is too large or tangled to draw: it has {nodes} nodes and {edges} edges")
     advice = _("write it as a .dot file with ppl draw, and open that in Graphviz")
     return LimitError(Diagnostic("too-large-to-draw", message.format(nodes=nodes, edges=edges), help=advice))
-
-
-def _graph(boxes: Boxes, edges: Edges) -> graphlay.Graph:
-    graph = graphlay.Graph()
-    for box in boxes:
-        graph.node(width=box.width, height=box.height, shape="ellipse" if box.oval else "box")
-    for source, target in edges:
-        graph.edge(source, target)
-    return graph
-
-
-def _centred(drawing: graphlay.Layout, boxes: Boxes, edges: Edges) -> graphlay.Layout:
-    """A lone common cause or effect goes midway between its neighbours, where the library lines it up."""
-    graph, nodes, moved = _graph(boxes, edges), drawing.nodes, False
-    in_layer = Counter(node["rank"] for node in nodes)
-    for index, node in enumerate(nodes):
-        centre = graph.nodes[index]["position"] = dict(node["center"])
-        parents, children = [a for a, b in edges if b == index], [b for a, b in edges if a == index]
-        beside = [nodes[other]["center"]["x"] for other in parents + children]
-        if beside and in_layer[node["rank"]] == 1 and 1 not in (len(parents), len(children)):
-            centre["x"] = (min(beside) + max(beside)) / 2
-            moved |= centre != node["center"]
-    straight = all(len(edge["points"]) == 2 for edge in drawing.edges)
-    return graphlay.reroute(graph, options=_STRAIGHT) if moved and straight else drawing
-
-
-def _layout(drawing: graphlay.Layout) -> Layout:
-    corner = drawing.bounds["min"]
-
-    def place(point: dict[str, float]) -> complex:
-        return complex(point["x"] - corner["x"] + _MARGIN, point["y"] - corner["y"] + _MARGIN)
-
-    far = place(drawing.bounds["max"])
-    return Layout(
-        round(far.real) + _MARGIN,
-        round(far.imag) + _MARGIN,
-        [place(node["center"]) for node in drawing.nodes],
-        [[place(point) for point in edge["points"]] for edge in drawing.edges],
-    )

@@ -204,7 +204,7 @@ def _on_diamond(on_oval: complex, centre: complex, box: Box) -> complex:
     return centre + offset / (2 * abs(offset.real) / box.width + 2 * abs(offset.imag) / box.height)
 
 
-@lru_cache(maxsize=limits.PICTURE_BENDS)
+@lru_cache(maxsize=4 * limits.PICTURE_NODES)
 def _edge(route: tuple[complex, ...], link: Link) -> str:
     *start, tip = route
     end, head = tip, ""
