@@ -15,6 +15,9 @@ from ppl.model.factor import Ratios
 Status = Literal["correct", "partial", "wrong", "blank", "review"]
 
 
+# A large class makes Responses and Marks by the hundred thousand, and tuples are far quicker to make.
+
+
 class Response(NamedTuple):
     """What stands under one question's label."""
 

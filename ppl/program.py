@@ -9,11 +9,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from ppl.collector import young_garbage_only
 from ppl.compile.constants import Constants
 from ppl.compile.draft import Draft
 from ppl.compile.evidence import evidence
 from ppl.compile.expansion import Expansion, Step
+from ppl.compile.files import NO_FILES, Files
 from ppl.compile.passes import build
 from ppl.compile.report import Budget, Findings, error, first_at
 from ppl.compile.scope import Scope, Vocabulary
@@ -26,7 +26,7 @@ from ppl.questions.base import AnyQuestion
 from ppl.questions.context import QueryContext
 from ppl.questions.query import Query, query
 from ppl.questions.reading import question
-from ppl.syntax import parse_leniently, parse_query, tree
+from ppl.syntax import parse_query, tree
 
 T = TypeVar("T")
 
@@ -115,28 +115,16 @@ def program_of(network: Network, evidence: Evidence = NO_EVIDENCE) -> Program:
     return Program(network, observations=[(None, evidence)])
 
 
-def compile_source(source: Source, folder: Path | None) -> Program:
-    """`folder` is where paths start from; with None, no file may be read."""
-    with young_garbage_only():
-        statements, errors = parse_leniently(source)
-        return _compile(statements, folder, {}, errors)
-
-
 def compile_statements(
-    statements: Sequence[tree.Statement], folder: Path | None, constants: Mapping[str, Fraction] | None = None
-) -> Program:
-    return _compile(statements, folder, constants or {}, ())
-
-
-def _compile(
     statements: Sequence[tree.Statement],
-    folder: Path | None,
-    constants: Mapping[str, Fraction],
-    syntax_errors: Sequence[Diagnostic],
+    files: Files = NO_FILES,
+    constants: Mapping[str, Fraction] | None = None,
+    syntax_errors: Sequence[Diagnostic] = (),
 ) -> Program:
+    """Raises with the `syntax_errors` of the statements, and all other errors that it can find."""
     report = Findings()
     report.add(*syntax_errors)
-    scope = Scope(Vocabulary(), Constants(constants), Budget(), folder)
+    scope = Scope(Vocabulary(), Constants(constants or {}), Budget(), files)
     draft, expansion = Draft(scope.vocabulary, report), Expansion(report)
     try:
         expansion.add(statements, scope)

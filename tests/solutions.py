@@ -6,10 +6,11 @@ import unicodedata
 from fractions import Fraction
 from pathlib import Path
 
+from ppl.analysis import analyse
+from ppl.compile.files import Folder
 from ppl.diagnostics import Source
 from ppl.explain.document import Conclusion, Equation, Tabular
 from ppl.inference import DEFAULT
-from ppl.program import compile_source
 from ppl.questions.solution import explain
 from ppl.render import text
 from ppl.render.typeset import Typesetter
@@ -21,7 +22,7 @@ NUMBER = r"\d+(?:\.\d+)?(?:e-?\d+)?"
 
 
 def program(model):
-    return compile_source(Source("model.ppl", model), EXAMPLES)
+    return analyse(Source("model.ppl", model), Folder(EXAMPLES)).program()
 
 
 def document(compiled, query, options=DEFAULT):

@@ -15,6 +15,7 @@ from grader.assignment.texts import fill, paragraphs
 from grader.assignment.tolerances import tolerance_of
 from grader.keys import Key, Paper, Problem, Tolerance
 from ppl.compile.constants import let_values, number_of
+from ppl.compile.files import Folder
 from ppl.diagnostics import Diagnostic, Error, ModelError, Source, Span
 from ppl.files import read_source
 from ppl.formats import format_of
@@ -134,7 +135,7 @@ class Assignment:
         if not part.tasks and not any(map(asks_model, part.requires)):
             # Shared declarations need not be a whole model: the problems may bring the tables.
             declarations = tuple(s for s in declarations if isinstance(s, tree.Let))
-        program = compile_statements(declarations, self.folder, values)
+        program = compile_statements(declarations, Folder(self.folder), values)
         if len(program.queries) != sum(isinstance(task.ask, int) for task in part.tasks):
             message = _("the number of questions must not depend on a param")
             raise ModelError(Diagnostic("uneven-questions", message, part.span, file=self.source.name))
@@ -177,7 +178,9 @@ class Assignment:
             return part
         values = {param.name: param.at(0) for param in (*self.params[""], *self.params[part.name])}
         tasks = list(part.tasks)
-        for place, query in enumerate(compile_statements(part.declarations, self.folder, values).queries):
+        for place, query in enumerate(
+            compile_statements(part.declarations, Folder(self.folder), values).queries
+        ):
             start = query.span.start if query.span else 0
             loop, node = next(pair for pair in nodes if start < pair[1].span.end)
             tasks.append(Task(loop.span, query.label if node.label else "", label_span=node.span, ask=place))

@@ -13,6 +13,7 @@ from ppl import limits
 from ppl.i18n import N_
 from ppl.model.events import Event, Evidence, InStates, Not, conjuncts, variables_of
 from ppl.model.graph import ancestors
+from ppl.model.table import Domain
 from ppl.questions.probability.question import Posterior, Probability, Score
 
 
@@ -50,9 +51,7 @@ def hypotheses_of(asked: Asked) -> Hypotheses:
     states = {p.variable: min(p.states) for p in parts if isinstance(p, InStates) and len(p.states) == 1}
     if len(states) < len(parts) or math.prod(network.sizes[v] for v in states) > limits.DIAGNOSIS_HYPOTHESES:
         return Hypotheses((event, Not(event)), (0,), None)
-    place = 0
-    for variable, state in states.items():
-        place = place * network.sizes[variable] + state
+    place = Domain.of(states, network.variables).index(states)
     return Hypotheses(events_of(network, tuple(states)), (place,), tuple(states))
 
 

@@ -71,7 +71,7 @@ def _compile(source: Source, labels: Sequence[str]) -> Network:
     kept = tuple(
         statement for statement in statements if not isinstance(statement, tree.QueryLine | tree.Observe)
     )
-    return compile_statements(kept, None).network
+    return compile_statements(kept).network
 
 
 def _without_answers(text: str, labels: Sequence[str]) -> str:

@@ -20,6 +20,7 @@ from grader.reading.numbers import hundredth
 from grader.reading.subjects import Fit
 from ppl.i18n import _
 from ppl.model.answers import Printed
+from ppl.model.table import Domain
 
 Entries = Mapping[int, Printed]
 _Series = dict[int, Claim]  # one number for each state, as far as it goes: the priors, say, or the posteriors
@@ -146,12 +147,10 @@ def _claims(script: Script) -> list[Claim]:
 
 
 def _place(claim: Claim, targets: Sequence[int], script: Script) -> int | None:
-    states, place = assigned(claim.subject.quantity.event, targets) or {}, 0
-    for target in targets:
-        if len(states.get(target, ())) != 1:
-            return None
-        place = place * len(script.brief.names.every(target)) + min(states[target])
-    return place
+    states = assigned(claim.subject.quantity.event, targets) or {}
+    if any(len(states.get(target, ())) != 1 for target in targets):
+        return None
+    return Domain.of(targets, script.brief.names.variables).index({v: min(states[v]) for v in targets})
 
 
 def _series(claims: Sequence[Claim], script: Script, targets: Sequence[int]) -> list[_Series]:

@@ -6,10 +6,10 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
+from grader.file_names import file_stems
 from grader.marks import Report
 from grader.reports.data import results_json
 from grader.reports.folder import replace_files
-from grader.reports.names import file_stems
 from grader.reports.tables import as_csv, as_xlsx, grades_table, review_table
 from ppl.diagnostics import Diagnostic
 

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from fractions import Fraction
 
 from grader.marks import Report
 from grader.reports.wording import brief, points
+from ppl.sheets.cells import inert
 
 Table = list[Sequence[str | Fraction]]
 
 # Excel in Indonesian settings starts a new cell at each semicolon, inside quotation marks too.
-_FORMULA = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[\s"]{0,20}[=+@-])|^(?=[\t\r])')
 
 
 def grades_table(report: Report) -> Table:
@@ -54,11 +53,6 @@ def review_table(report: Report) -> Table:
             if mark.status == "review"
         )
     return table
-
-
-def inert(text: str) -> str:
-    """Text that no spreadsheet will take for a formula."""
-    return _FORMULA.sub("'", text)
 
 
 def csv_text(rows: Iterable[Sequence[str]], delimiter: str = ",") -> str:

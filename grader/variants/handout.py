@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grader.assignment import Assignment, Draw, confirm_keys, load_assignment, warnings
 from grader.assignment.texts import spell
-from grader.reports.names import file_stems
+from grader.file_names import file_stems
 from grader.submissions import read_aliases, read_roster
 from grader.submissions.identity import identity_in
 from grader.variants.dealing import deal

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, get_args
 
 from ppl import limits
-from ppl.api import loading
+from ppl.analysis import analyse, analyse_file
 from ppl.api.naming import Names, Observations, evidence_of
 from ppl.api.result import Result
 from ppl.api.sizes import size_in_bytes
+from ppl.compile.files import Folder
 from ppl.diagnostics import Diagnostic, QueryError, Source
 from ppl.files import unix_lines
 from ppl.formats import TableOrder, write_network
@@ -26,7 +27,7 @@ from ppl.inference.marginals import all_marginals
 from ppl.model.names import suggestion
 from ppl.model.notation import spell_evidence
 from ppl.numerals import log10
-from ppl.program import Program, compile_source
+from ppl.program import Program
 from ppl.questions.most_probable.question import MostProbable
 from ppl.questions.query import Query
 
@@ -56,8 +57,9 @@ class Model:
     truth-valued variable, and a number is the state of that name. None, NaN, "" and "?" observe nothing.
     """
 
-    _opened: loading.Opened
+    _program: Program
     _options: Options
+    _beside: dict[int, int]  # the evidence in the file beside a UAI model
     _names: Names = field(init=False)
     variables: dict[str, tuple[str, ...]] = field(init=False)
     """Each variable's states, in declared order."""
@@ -68,11 +70,7 @@ class Model:
         object.__setattr__(self, "variables", ReadOnly(network.variables))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self._opened, self._options)
-
-    @property
-    def _program(self) -> Program:
-        return self._opened.program
+        return Model, (self._program, self._options, self._beside)
 
     @property
     def parents(self) -> dict[str, tuple[str, ...]]:
@@ -89,7 +87,7 @@ class Model:
     def evidence(self) -> dict[str, str]:
         """What the evidence file beside a UAI file observes. It counts only where you pass it."""
         variables = self._program.network.variables
-        return {variables[v].name: variables[v].states[state] for v, state in self._opened.evidence.items()}
+        return {variables[v].name: variables[v].states[state] for v, state in self._beside.items()}
 
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
@@ -182,7 +180,7 @@ class Model:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the network in the format that the suffix names. A name that had to change is a warning."""
         file = Path(os.path.expanduser(path))
-        for diagnostic in write_network(self._program.network, file, full_table, self._opened.evidence):
+        for diagnostic in write_network(self._program.network, file, full_table, self._beside):
             warnings.warn(str(diagnostic), stacklevel=2)
 
     def draw(self, evidence: Observations | None = None) -> str:
@@ -218,12 +216,13 @@ def load(
     if table_order not in (None, *get_args(TableOrder)):
         raise ValueError(f"table_order must be one of {get_args(TableOrder)}")
     options = Options(max_memory=size_in_bytes(max_memory))
-    return Model(loading.read(Path(os.path.expanduser(path)), table_order), options)
+    found = analyse_file(Path(os.path.expanduser(path)), order=table_order)
+    return Model(found.program(), options, found.evidence)
 
 
 def parse(
     text: str, *, folder: str | os.PathLike[str] | None = ".", max_memory: int | str = limits.MEMORY
 ) -> Model:
     """Read a model from source text. Its imports and data files are found in `folder`; None forbids them."""
-    program = compile_source(Source("<text>", unix_lines(text)), None if folder is None else Path(folder))
-    return Model(loading.Opened(program, {}), Options(max_memory=size_in_bytes(max_memory)))
+    found = analyse(Source("<text>", unix_lines(text)), Folder(None if folder is None else Path(folder)))
+    return Model(found.program(), Options(max_memory=size_in_bytes(max_memory)), {})

@@ -14,7 +14,7 @@ from ppl.diagnostics import Diagnostic, ImpossibleEvidence, QueryError
 from ppl.i18n import _
 from ppl.model.events import Evidence, Likelihood
 from ppl.model.features import Feature, Gaussian
-from ppl.model.names import match_name, match_state, unknown_state, unknown_variable
+from ppl.model.names import NameIndex, match_state, unknown_state, unknown_variable
 from ppl.model.network import Network
 from ppl.model.variable import Variable
 
@@ -35,17 +35,14 @@ class Names:
         self.known = {name: (index, codes[states]) for index, (name, states) in enumerate(network.variables)}
 
     @cached_property
-    def _by_folded(self) -> dict[str, list[str]]:
-        names: dict[str, list[str]] = {}
-        for name in [*self.known, *self.features]:
-            names.setdefault(name.casefold(), []).append(name)
-        return names
+    def _index(self) -> NameIndex:
+        return NameIndex([*self.known, *self.features])
 
     def lookup(self, name: object) -> int | Feature | None:
         """A variable's index, or a Gaussian or word feature."""
         typed = str(name)
         if typed not in self.known:
-            typed = match_name(typed.strip(), self._by_folded.get(typed.strip().casefold(), ())) or typed
+            typed = self._index.find(typed.strip()) or typed
         return self.known[typed][0] if typed in self.known else self.features.get(typed)
 
     def find(self, name: object) -> int | Feature:

@@ -18,11 +18,11 @@ from ppl.model.events import Evidence
 @click.argument("target", metavar="OUT", type=common.PATH)
 @inputs.order_option
 def command(source: Path, target: Path, table_order: TableOrder | None) -> None:
-    from ppl.api import loading
+    from ppl.analysis import analyse_file
     from ppl.inference import full_table
 
-    opened = loading.read(source, table_order)
-    program = opened.program
+    opened = analyse_file(source, order=table_order)
+    program = opened.program()
     if target.exists() and any(target.samefile(read) for read in (source, *program.files) if read.exists()):
         # Its comments, queries and layout would be lost.
         raise click.BadParameter(

@@ -12,7 +12,6 @@ import click
 from ppl import limits
 from ppl.diagnostics import Diagnostic, FileError, Source
 from ppl.files import decode, read_source, read_stream
-from ppl.formats import refuse_unread
 from ppl.i18n import N_, _
 
 STDIN = Path("-")
@@ -35,7 +34,6 @@ def read_stdin() -> bytes:
 
 
 def read_model(file: Path) -> Source:
-    refuse_unread(file)
     return Source(STDIN_NAME, decode(read_stdin(), STDIN_NAME)) if file == STDIN else read_source(file)
 
 

@@ -7,19 +7,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ppl.analysis import analyse_file
 from ppl.cli import inputs
 from ppl.cli.terminal import progress
-from ppl.compile.expansion import is_assignment
 from ppl.diagnostics import Diagnostic, Error, ModelError, QueryError
-from ppl.formats import Loaded, TableOrder, network_in
+from ppl.formats import TableOrder
 from ppl.i18n import _, ngettext
 from ppl.inference import Options
 from ppl.model.answers import Answer
 from ppl.model.events import Evidence
 from ppl.model.network import Network
-from ppl.program import Program, compile_source, compile_statements, program_of
+from ppl.program import Program, program_of
 from ppl.questions.query import Query
-from ppl.syntax import parse_leniently
 
 if TYPE_CHECKING:
     from grader.assignment import Assignment
@@ -48,38 +47,35 @@ def open_job(
     file: Path, kind: str | None = None, order: TableOrder | None = None, observe: bool = True
 ) -> Job:
     """`kind` is the format, where the name does not say it. `observe` applies a UAI evidence file."""
-    source = inputs.read_model(file)
-    if loaded := network_in(source, file, kind, order):
-        return _of_network(source.name, loaded, observe)
-    statements, errors = parse_leniently(source)
-    if is_assignment(statements):
+    found = analyse_file(file, kind, order, inputs.read_model)
+    source = found.source
+    if found.is_assignment:
         from grader.assignment import load_assignment
 
         assignment = load_assignment(source, file.parent)
         return Job(source.name, None, assignment, assignment.diagnostics, assignment.files)
-    # From its source, faulty text is refused with its other errors too, and not only those of syntax.
-    program = compile_source(source, file.parent) if errors else compile_statements(statements, file.parent)
+    program = found.program()
+    if found.evidence:
+        return _with_evidence_file(source.name, program, found.evidence, observe)
     if not program.network.variables and not program.queries:
         message, advice = _("this file holds no model"), _("`ppl init` writes one to start from")
         raise ModelError(Diagnostic("empty", message, help=advice, file=source.name))
     return Job(source.name, program, None, program.diagnostics, tuple(program.files))
 
 
-def _of_network(name: str, loaded: Loaded, observe: bool) -> Job:
-    observed = loaded.evidence if observe else {}
-    notes = loaded.diagnostics
-    if loaded.evidence:
-        if observe:
-            message = ngettext(
-                "the answers are given the {count} observation in this evidence file",
-                "the answers are given the {count} observations in this evidence file",
-                len(observed),
-            ).format(count=len(observed))
-            advice = _("a question asked with -q is not, unless you add --evidence")
-        else:
-            message, advice = _("this evidence file is not used"), _("add --evidence to condition on it")
-        notes += (Diagnostic("evidence-file", message, None, advice, "note", str(loaded.files[-1])),)
-    return Job(name, program_of(loaded.network, Evidence.of(observed)), None, notes, loaded.files)
+def _with_evidence_file(name: str, program: Program, evidence: dict[int, int], observe: bool) -> Job:
+    if observe:
+        message = ngettext(
+            "the answers are given the {count} observation in this evidence file",
+            "the answers are given the {count} observations in this evidence file",
+            len(evidence),
+        ).format(count=len(evidence))
+        advice = _("a question asked with -q is not, unless you add --evidence")
+    else:
+        message, advice = _("this evidence file is not used"), _("add --evidence to condition on it")
+    note = Diagnostic("evidence-file", message, None, advice, "note", str(program.files[-1]))
+    given = program_of(program.network, Evidence.of(evidence if observe else {}))
+    return Job(name, given, None, (*program.diagnostics, note), program.files)
 
 
 def typed_queries(

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ppl.api import loading
+from ppl.analysis import analyse_file
 from ppl.api.naming import EMPTY, Names, second_column, state_of
 from ppl.cli import common, inputs
 from ppl.diagnostics import Diagnostic, QueryError
@@ -28,6 +28,7 @@ from ppl.model.features import Gaussian
 from ppl.model.names import listing, match_name
 from ppl.model.variable import Variable
 from ppl.numerals import format_number
+from ppl.sheets.cells import inert
 from ppl.sheets.sheet import Sheet, parse_sheet, read_sheet
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ def command(
 
     if out and out.suffix.lower() != ".csv":
         raise click.BadParameter(_("the name must end in .csv"), param_hint="--out")
-    program = loading.read(file, table_order).program
+    program = analyse_file(file, order=table_order).program()
     inputs.keep_apart(out, file, rows, *program.files)
     sheet = parse_sheet(inputs.read_stdin(), inputs.STDIN_NAME) if rows == inputs.STDIN else read_sheet(rows)
     common.show_diagnostics([*program.diagnostics, *sheet.diagnostics])
@@ -175,7 +176,6 @@ def _as_text(cell: str) -> str:
     """Never a formula. Plain words and numbers, and the states + and -, stay as they are."""
     if re.fullmatch(r"[\w ?]*|[+-]?[0-9.,]*", cell):
         return cell
-    from grader.reports.tables import inert
 
     return inert(cell)
 

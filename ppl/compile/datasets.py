@@ -5,17 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
 from pathlib import Path
 
-from ppl.compile.expansion import locate, version
 from ppl.compile.report import Findings, error
 from ppl.compile.scope import Scope
 from ppl.diagnostics import Diagnostic, ModelError, Span
 from ppl.i18n import _
 from ppl.model.names import listing, match_name, suggestion
 from ppl.model.notation import spell_name
-from ppl.sheets.sheet import Sheet, read_number, read_sheet
+from ppl.sheets.sheet import read_number, read_sheet
 from ppl.syntax import tree
 
 MISSING = ("", "?")
@@ -44,20 +42,15 @@ class Dataset:
 def dataset(statement: tree.Data, scope: Scope, files: dict[Path, None], report: Findings) -> Dataset:
     if statement.path is None:
         return _inline(statement)
-    path, span = locate(statement.path, scope), statement.path.span
+    path, span = scope.files.locate(statement.path), statement.path.span
     files[path] = None
-    sheet = _sheet(path, version(path))
+    sheet = scope.files.read(path, read_sheet)
     report.add(*sheet.diagnostics)
 
     def place(column: str, row: int) -> tuple[Span, str]:
         return span, _("row {row}, column {column}: ").format(row=sheet.rows[row].number, column=column)
 
     return Dataset(_columns(sheet.header, [row.cells for row in sheet.rows], span), sheet.number, place)
-
-
-@lru_cache(maxsize=4)
-def _sheet(path: Path, _version: object) -> Sheet:
-    return read_sheet(path)
 
 
 def _inline(statement: tree.Data) -> Dataset:

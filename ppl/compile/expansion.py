@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -17,8 +15,7 @@ from ppl.compile.report import AlreadyReported, Budget, Findings, error, past_li
 from ppl.compile.scope import Scope, unlabelled
 from ppl.diagnostics import Diagnostic, ModelError, QueryError, Span
 from ppl.files import read_source
-from ppl.i18n import _, current_language
-from ppl.model.names import suggestion
+from ppl.i18n import _
 from ppl.syntax import parse_leniently, tree
 
 if TYPE_CHECKING:
@@ -114,14 +111,14 @@ class Expansion:
         try:
             for value in values:
                 constants = Constants({loop.name.text: Fraction(value)}, scope.constants)
-                self.add(loop.body, Scope(scope.vocabulary, constants, scope.budget, scope.folder))
+                self.add(loop.body, Scope(scope.vocabulary, constants, scope.budget, scope.files))
         finally:
             self._loops -= 1
 
     def _import(self, statement: tree.Import, scope: Scope) -> None:
-        from ppl.formats import format_of
+        from ppl.formats import format_of, read_network
 
-        path = locate(statement.path, scope)
+        path = scope.files.locate(statement.path)
         if path.resolve() in map(Path.resolve, [*self._importing, Path(statement.span.source.name)]):
             raise error("import-cycle", _("this file ends up importing itself"), statement.path.span)
         if path.resolve() in map(Path.resolve, self.files):
@@ -132,7 +129,7 @@ class Expansion:
             )
         self.files[path] = None
         if format_of(path):
-            loaded = _network(path, version(path))
+            loaded = scope.files.read(path, read_network)
             self.report.add(*loaded.diagnostics)
             self.files.update(dict.fromkeys(loaded.files))
             self.steps.append((Imported(loaded, statement.path.span), scope))
@@ -142,11 +139,11 @@ class Expansion:
             raise error(
                 "import-sheet", _("import reads models, and this is a sheet"), statement.path.span, advice
             )
-        statements, errors = _statements(path, version(path))
+        statements, errors = scope.files.read(path, _statements)
         self.report.add(*errors)
         self._importing.append(path)
         try:
-            self.add(statements, replace(scope, constants=Constants({}), folder=path.parent))
+            self.add(statements, replace(scope, constants=Constants({}), files=scope.files.beside(path)))
         finally:
             self._importing.pop()
 
@@ -164,36 +161,5 @@ def _fewest_statements(loop: tree.For, constants: Constants) -> int:
     return turns * max(len(loop.body) + inner, 1)
 
 
-def locate(name: tree.Name, scope: Scope) -> Path:
-    """The file that `name` names. In a path a backslash is Windows' separator, never an escape."""
-    if scope.folder is None:
-        advice = _("write what it holds into the model itself")
-        raise error("no-files", _("this model is not allowed to read other files"), name.span, advice)
-    typed = name.span.text[1:-1]
-    path = scope.folder / (typed[:1] + typed[1:].replace("\\\\", "\\")).replace("\\", "/")
-    if os.path.isfile(path):
-        return path
-    try:
-        beside = os.listdir(path.parent)
-    except (OSError, ValueError):
-        beside = []
-    advice = suggestion(path.name, beside) or _("a path starts from the folder of the file it stands in")
-    raise error("no-file", _("there is no file {path}").format(path=typed), name.span, advice)
-
-
-def version(path: Path) -> tuple[object, ...]:
-    """Changes when the file does. A grader compiles one text many times, and need read each file once."""
-    status = path.stat()
-    return status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size, current_language()
-
-
-@lru_cache(maxsize=4)
-def _network(path: Path, _version: object) -> Loaded:
-    from ppl.formats import read_network
-
-    return read_network(path)
-
-
-@lru_cache(maxsize=4)
-def _statements(path: Path, _version: object) -> Parsed:
+def _statements(path: Path) -> Parsed:
     return parse_leniently(read_source(path))

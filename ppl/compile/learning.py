@@ -24,6 +24,7 @@ from ppl.model.features import Gaussian, Words, split_words
 from ppl.model.names import match_name, suggestion, unknown_state
 from ppl.model.network import Counts
 from ppl.model.notation import spell_name
+from ppl.model.table import Domain
 from ppl.model.variable import Variable
 from ppl.syntax import tree
 
@@ -236,13 +237,11 @@ def _table(
     draft: Draft,
 ) -> None:
     counts = [0] * draft.make_room(over, span)
-    sizes = [len(scope.variables[variable].states) for variable in over]
+    domain = Domain.of(over, scope.variables)
+    sizes = domain.sizes
     for states, count in Counter(zip(*columns, strict=True)).items():
         if None not in states:
-            position = 0
-            for size, state in zip(sizes, states, strict=True):
-                position = position * size + state
-            counts[position] = count
+            counts[domain.index(dict(zip(over, states, strict=True)))] = count
     added, scale = smoothing.as_integer_ratio()
     runs = [
         [count * scale + added for count in counts[at : at + sizes[-1]]]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -12,6 +11,7 @@ from ppl.diagnostics import ModelError, Span
 from ppl.i18n import _, ngettext
 from ppl.model.names import listing
 from ppl.model.notation import spell_state
+from ppl.model.table import Domain
 from ppl.model.variable import Variable
 from ppl.syntax import tree
 
@@ -25,7 +25,7 @@ def read_rows(
     body: tree.Rows, over: Sequence[int], read: Callable[[tree.Expression], T], scope: Scope, report: Findings
 ) -> list[T | None]:
     """A value for each combination, the last variable changing fastest; None where no row gives one."""
-    covering: list[int | None] = [None] * math.prod(len(scope.variables[v].states) for v in over)
+    covering: list[int | None] = [None] * Domain.of(over, scope.variables).count
     values: dict[int, T] = {}
     default: list[int] = []
     known: KnownKeys = {}
@@ -89,11 +89,7 @@ def _positions(keys: Sequence[tree.Entry], over: Sequence[int], scope: Scope, kn
             message = _("this row gives {name} two states").format(name=scope.variables[index].name)
             raise error("row-states", message, key.span, _("name every variable in the row, or none"))
         chosen[index] = states
-    positions = [0]
-    for index in over:
-        size = len(scope.variables[index].states)
-        positions = [position * size + state for position in positions for state in chosen[index]]
-    return positions
+    return Domain.of(over, scope.variables).matching(map(chosen.__getitem__, over))
 
 
 def _labelled(label: tree.Name, over: Sequence[int], scope: Scope) -> int:
@@ -118,16 +114,9 @@ def _key_states(node: tree.Expression, variable: Variable, scope: Scope) -> Sequ
     return scope.states(node, variable)
 
 
-def states_at(position: int, over: Sequence[int], scope: Scope) -> list[int]:
-    states = []
-    for variable in reversed(over):
-        position, state = divmod(position, len(scope.variables[variable].states))
-        states.append(state)
-    return states[::-1]
-
-
 def spell_row(position: int, over: Sequence[int], scope: Scope) -> str:
-    return ", ".join(map(scope.spell, over, states_at(position, over, scope)))
+    states = Domain.of(over, scope.variables).states_at(position)
+    return ", ".join(map(scope.spell, over, states.values()))
 
 
 def missing_rows(
@@ -142,7 +131,7 @@ def missing_rows(
             "the row for {states} is missing, and {count} others",
             others,
         )
-    states = zip(over, states_at(position, over, scope), strict=True)
+    states = Domain.of(over, scope.variables).states_at(position).items()
     keys = ", ".join(spell_state(scope.variables[variable].states[state]) for variable, state in states)
     advice = (
         _("add {line}").format(line=line)

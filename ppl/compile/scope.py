@@ -7,16 +7,24 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
-from pathlib import Path
 
 from ppl import limits
 from ppl.compile.constants import Constants, filled_range, full_name, length, number
+from ppl.compile.files import NO_FILES, Files
 from ppl.compile.report import AlreadyReported, Budget, Waiting, error, past_limit
 from ppl.diagnostics import ModelError, Span
 from ppl.i18n import _
 from ppl.model.events import Term
 from ppl.model.features import Feature
-from ppl.model.names import listing, match_name, match_state, suggestion, unknown_state, unknown_variable
+from ppl.model.names import (
+    NameIndex,
+    listing,
+    match_name,
+    match_state,
+    suggestion,
+    unknown_state,
+    unknown_variable,
+)
 from ppl.model.notation import spell_name, spell_state
 from ppl.model.variable import Variable
 from ppl.numerals import format_exact
@@ -33,6 +41,7 @@ class Vocabulary:
     def __init__(self, variables: Sequence[Variable] = ()) -> None:
         self.variables = list(variables)
         self.index = {variable.name: index for index, variable in enumerate(variables)}
+        self._names = NameIndex(self.index)
         self.features: dict[str, Feature] = {}
         self.feature_names: list[str] = []  # known before the features are counted
         self.terms: dict[int, Term] = {}  # of each `def` that is arithmetic
@@ -41,13 +50,6 @@ class Vocabulary:
         self.doubtful: set[str] = set()  # a statement with an error may have declared these, in lower case
         self._numbering: dict[str, tuple[tuple[str, ...], dict[str, int]]] = {}
         self.incomplete = False  # a file that could not be read may have declared anything
-
-    @cached_property
-    def _folded(self) -> dict[str, list[int]]:
-        folded: dict[str, list[int]] = {}
-        for name, index in self.index.items():
-            folded.setdefault(name.casefold(), []).append(index)
-        return folded
 
     @cached_property
     def _states(self) -> dict[str, list[tuple[list[int], int]]]:
@@ -73,8 +75,7 @@ class Vocabulary:
         index = self.index[variable.name] = len(self.variables)
         self.variables.append(variable)
         self.__dict__.pop("families", None)
-        if "_folded" in self.__dict__:
-            self._folded.setdefault(variable.name.casefold(), []).append(index)
+        self._names.add(variable.name)
         return index
 
     def refresh_states(self) -> None:
@@ -83,8 +84,8 @@ class Vocabulary:
     def match(self, typed: str) -> int | None:
         if typed in self.index:
             return self.index[typed]
-        matches = self._folded.get(typed.casefold(), ())
-        return matches[0] if len(matches) == 1 else None
+        name = self._names.find(typed)
+        return None if name is None else self.index[name]
 
     def owners(self, typed: str, exact: bool) -> list[tuple[int, int]]:
         """Each variable that has this state, and the state's index."""
@@ -175,7 +176,7 @@ class Scope:
     vocabulary: Vocabulary
     constants: Constants
     budget: Budget
-    folder: Path | None = None  # of the file; None if no file may be read
+    files: Files = NO_FILES
 
     @property
     def variables(self) -> list[Variable]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -26,6 +25,7 @@ from ppl.i18n import _
 from ppl.model.factor import Factor
 from ppl.model.names import listing
 from ppl.model.notation import spell_name, spell_state
+from ppl.model.table import Domain
 from ppl.model.variable import TRUTH_WORDS, Variable
 from ppl.syntax import tree
 
@@ -160,15 +160,13 @@ def build(child: int, lines: Sequence[Line], scope: Scope, draft: Draft) -> list
     draft.claim(child, own[0].span)
     parents = draft.parents[child] = tuple(own[0].given)
     draft.make_room((*parents, child), own[0].span)
+    domain = Domain.of(parents, scope.variables)
     by_row: dict[int, list[Line]] = {}
     for line in own:
         if line.given.keys() != set(parents):
             raise _different_parents(child, own, line, draft)
-        position = 0
-        for parent in parents:
-            position = position * len(scope.variables[parent].states) + line.given[parent]
-        by_row.setdefault(position, []).append(line)
-    rows: list[Row | None] = [None] * math.prod(len(scope.variables[parent].states) for parent in parents)
+        by_row.setdefault(domain.index(line.given), []).append(line)
+    rows: list[Row | None] = [None] * domain.count
 
     def fill(position: int) -> None:
         rows[position] = _row(child, by_row[position], scope)

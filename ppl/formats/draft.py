@@ -23,6 +23,7 @@ from ppl.model.factor import Decimals, Factor
 from ppl.model.graph import ancestors, find_cycle
 from ppl.model.names import listing, unknown_variable
 from ppl.model.network import Network, NoisyOr, Utility
+from ppl.model.table import Domain
 from ppl.model.variable import Variable
 from ppl.numerals import format_count
 
@@ -206,12 +207,9 @@ class FileDraft:
 
     def label(self, head: Head, row: int) -> str:
         """A row as people write it: `P(C | A=a, B=b)`."""
-        given = []
-        for parent in reversed(head.parents):
-            name, states = self.variables[parent]
-            row, state = divmod(row, len(states))
-            given.append(f"{name}={states[state]}")
-        return f"P({head.name} | {listing(given[::-1])})" if given else f"P({head.name})"
+        states = Domain.of(head.parents, self.variables).states_at(row).items()
+        given = [f"{self.variables[v].name}={self.variables[v].states[state]}" for v, state in states]
+        return f"P({head.name} | {listing(given)})" if given else f"P({head.name})"
 
     def finish(self) -> Loaded:
         if not self.variables:

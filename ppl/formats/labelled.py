@@ -13,6 +13,7 @@ from ppl.formats.draft import FileDraft, Head
 from ppl.formats.places import Passage, Place, problem
 from ppl.i18n import _
 from ppl.model.names import unknown_state
+from ppl.model.table import Domain
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,11 +65,9 @@ def _positions(
     if len(labels) != len(head.parents):
         message = _("this row should name one state for each parent of {name}").format(name=head.name)
         raise problem("row-labels", message, place)
-    positions = [0]
+    allowed = []
     for parent, states, label in zip(head.parents, numbering, labels, strict=True):
         if label not in states and label != "*":
             raise ModelError(unknown_state(label, draft.variables[parent], place()))
-        if len(states) > 1:
-            matched = (states[label],) if label in states else range(len(states))
-            positions = [position * len(states) + state for position in positions for state in matched]
-    return positions
+        allowed.append((states[label],) if label in states else range(len(states)))
+    return Domain.of(head.parents, draft.variables).matching(allowed)

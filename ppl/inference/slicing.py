@@ -18,6 +18,7 @@ from ppl.inference.factor_graph import InputFactor
 from ppl.inference.kernels import Kernel, KernelTable
 from ppl.inference.options import Options
 from ppl.inference.plan import Plan
+from ppl.model.table import Domain
 from ppl.numerals import format_count
 
 _LONG_WORK = 300_000_000
@@ -62,11 +63,8 @@ def placed(
 
 def _offsets(sizes: Mapping[int, int], fixed: Mapping[int, int]) -> list[int]:
     """The places in a table over `sizes` that agree with `fixed`."""
-    offsets = [0]
-    for variable, size in sizes.items():
-        states = [fixed[variable]] if variable in fixed else range(size)
-        offsets = [offset * size + state for offset in offsets for state in states]
-    return offsets
+    allowed = ([fixed[variable]] if variable in fixed else range(size) for variable, size in sizes.items())
+    return Domain(tuple(sizes), tuple(sizes.values())).matching(allowed)
 
 
 def slices(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from ppl.diagnostics import Diagnostic, Span
 from ppl.i18n import _
@@ -17,6 +17,21 @@ def match_name(typed: str, names: Collection[str]) -> str | None:
     folded = typed.casefold()
     matches = [name for name in names if name.casefold() == folded]
     return matches[0] if len(matches) == 1 else None
+
+
+class NameIndex:
+    """As `match_name`, but quick among many thousands."""
+
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        self._by_folded: dict[str, list[str]] = {}
+        for name in names:
+            self.add(name)
+
+    def add(self, name: str) -> None:
+        self._by_folded.setdefault(name.casefold(), []).append(name)
+
+    def find(self, typed: str) -> str | None:
+        return match_name(typed, self._by_folded.get(typed.casefold(), ()))
 
 
 def match_state(typed: str, variable: Variable) -> int | None:

@@ -42,6 +42,13 @@ class Domain:
             index, states[variable] = divmod(index, size)
         return states
 
+    def matching(self, allowed: Iterable[Sequence[int]]) -> list[int]:
+        """The indices at which each variable, in turn, has one of the states allowed for it."""
+        indices = [0]
+        for size, states in zip(self.sizes, allowed, strict=True):
+            indices = [index * size + state for index in indices for state in states]
+        return indices
+
     def assignments(self) -> Iterator[dict[int, int]]:
         for states in product(*map(range, self.sizes)):
             yield dict(zip(self.scope, states, strict=True))

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ppl import formats, limits, starters
-from ppl.compile.expansion import is_assignment
+from ppl.analysis import analyse
+from ppl.compile.files import Folder
 from ppl.diagnostics import Diagnostic, FileError, ModelError, Source
 from ppl.files import read_source
 from ppl.i18n import _
 from ppl.inference import full_table
 from ppl.model.notation import quote
-from ppl.program import Program, compile_source
+from ppl.program import Program
 from ppl.syntax import parse_leniently, tree
 
 
@@ -25,11 +26,18 @@ class EditorText:
 
 
 @dataclass(frozen=True, slots=True)
-class Access:
-    """The paths, relative to `folder`, that the served file itself names."""
+class Access(Folder):
+    """Anyone who can reach the page can type a path, so only those that the served file names are read."""
 
-    folder: Path | None = None
-    paths: frozenset[str] = frozenset()
+    path: Path | None = None
+    named: frozenset[str] = frozenset()
+
+    def locate(self, name: tree.Name) -> Path:
+        if _spelling(name) not in self.named:
+            message = _("the playground reads only the files that the model it was started with reads")
+            advice = _("put this line in a .ppl file, and open that file with: ppl serve FILE")
+            raise FileError(Diagnostic("file-not-served", message, name.span, advice))
+        return Folder.locate(self, name)
 
 
 def examples() -> list[EditorText]:
@@ -61,19 +69,11 @@ def _converted(path: Path) -> str:
 
 
 def compile_text(text: str, access: Access) -> Program:
-    """Anyone who can reach the page can type a path, so each is checked before anything is opened."""
-    source = Source("", text)
-    statements = parse_leniently(source)[0]
-    if is_assignment(statements):
+    if (found := analyse(Source("", text), access)).is_assignment:
         message = _("this is an assignment, and the playground runs plain models only")
         advice = _("see its key with: ppl run FILE. To try it here, keep only its variables and tables")
         raise ModelError(Diagnostic("assignment", message, help=advice))
-    named = list(_files_named(statements))
-    if strangers := [name for name in named if _spelling(name) not in access.paths]:
-        message = _("the playground reads only the files that the model it was started with reads")
-        advice = _("put this line in a .ppl file, and open that file with: ppl serve FILE")
-        raise FileError(*(Diagnostic("file-not-served", message, name.span, advice) for name in strangers))
-    return compile_source(source, access.folder if named else None)
+    return found.program()
 
 
 def _spelling(path: tree.Name) -> str:

@@ -12,6 +12,8 @@ from ppl.diagnostics import Diagnostic, LimitError, ModelError
 from ppl.i18n import _
 from ppl.numerals import format_count
 
+_FORMULA = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[\s"]{0,20}[=+@-])|^(?=[\t\r])')
+
 
 class NumberCell(str):
     """Held as a number, so its point is a decimal point, and any leading zeros are lost."""
@@ -103,3 +105,8 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 def _marks(digits: str) -> str:
     """Each decimal mark with which these digits are a number."""
     return "".join(mark for mark, spelling in _SPELLINGS.items() if spelling.fullmatch(digits))
+
+
+def inert(text: str) -> str:
+    """Text that no spreadsheet will take for a formula."""
+    return _FORMULA.sub("'", text)

@@ -2,16 +2,17 @@
 
 import pytest
 
+from ppl.analysis import analyse
+from ppl.compile.files import Folder
 from ppl.diagnostics import Error, Source
 from ppl.inference import DEFAULT
-from ppl.program import compile_source
 
 RADAR = "var M, A\nprior M 0.01\ncpt A | M { T: 0.95; F: 0.03 }\n"
 DICE = "var D1, D2 <1..6>\nprior D1, D2 uniform\n"
 
 
 def program(text, folder=None):
-    return compile_source(Source("model.ppl", text), folder)
+    return analyse(Source("model.ppl", text), Folder(folder)).program()
 
 
 def answers(text, folder=None):

@@ -7,6 +7,7 @@ import pytest
 
 from ppl.compile.constants import let_values, number_of
 from ppl.compile.expansion import is_assignment
+from ppl.compile.files import NO_FILES
 from ppl.diagnostics import QueryError, Source
 from ppl.inference import DEFAULT
 from ppl.model.events import And, Comparison, Evidence, InStates, Likelihood, Not, Or, ValueOf, is_state
@@ -180,7 +181,7 @@ def test_expect(asked, agrees):
 
 def test_constants_from_outside():
     statements = parse(Source("m", "let one = 1\nlet q = one - p\nP(A) = q"))
-    compiled = pickle.loads(pickle.dumps(compile_statements(statements, None, {"p": F(1, 4)})))
+    compiled = pickle.loads(pickle.dumps(compile_statements(statements, NO_FILES, {"p": F(1, 4)})))
     node = parse_expression(Source("follow", "P(A) * q / q1"))
     assert compiled.question(node, {"q1": F(1, 2)}).answer(compiled.network).value == F(9, 8)
     assert let_values(statements) == {"one": 1}

@@ -91,7 +91,7 @@ def test_both_paths_accept_the_same_mangled_texts():
     for _ in range(120):
         text = mangled(rng)
         quick, slow = outcome(text), by_the_grammar(text)
-        assert quick == slow or type(quick) is type(slow) is list, text
+        assert quick == slow, text
 
 
 def test_tidy_tables_are_read_in_bulk():
@@ -106,8 +106,8 @@ def test_everyday_spellings_load_no_heavy_library():
         "var A, B; prior A 0.1\ncpt B|A\n{\n\tT:\t0,9 # hit\n\tF: <1/3,_>; }\nquery A | ¬B",
     ]
     script = (
-        "import sys; from ppl.program import compile_source; from ppl.diagnostics import Source\n"
-        f"for text in {texts!a}: compile_source(Source('m', text), None)\n"
+        "import sys; from ppl.analysis import analyse; from ppl.diagnostics import Source\n"
+        f"for text in {texts!a}: analyse(Source('m', text)).program()\n"
         "print({'numpy', 'pyparsing'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

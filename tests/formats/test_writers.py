@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 import ppl
+from ppl.analysis import analyse
 from ppl.cli import main
 from ppl.diagnostics import Error, Source
 from ppl.formats import read_network, write_network
@@ -13,7 +14,6 @@ from ppl.inference import full_table
 from ppl.model.factor import Factor, Ratios
 from ppl.model.network import Network
 from ppl.model.variable import Variable
-from ppl.program import compile_source
 from tests.formats.samples import BIF, FIRST_PARENT_FASTEST, NET, P_C0, ROWS, UAI, XDSL, cells, chance, read
 from tests.oracle import Case
 
@@ -46,7 +46,7 @@ utility Cost | Look { Yes: -9/8; No: 0 }
 
 
 def compiled(text):
-    return compile_source(Source("model.ppl", text), None).network
+    return analyse(Source("model.ppl", text)).program().network
 
 
 def reread(path):

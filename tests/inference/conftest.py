@@ -3,14 +3,14 @@ from functools import cache
 
 import pytest
 
+from ppl.analysis import analyse
 from ppl.diagnostics import Source
 from ppl.inference import Options, contraction, execute, floats, formulas, kernels, lowering, plan
-from ppl.program import compile_source
 
 
 @cache
 def compiled(text):
-    return compile_source(Source("case.ppl", text), None)
+    return analyse(Source("case.ppl", text)).program()
 
 
 class Engine:

@@ -1,7 +1,6 @@
 """Simulated students make each mistake by sums over a joint table that is written out here."""
 
 import random
-from dataclasses import replace
 from fractions import Fraction as F
 from itertools import product
 from math import prod
@@ -231,7 +230,7 @@ def flags(answers):
         paper, own = variant(number)[0], submission(f"id{number}", **typed)
         students.append(Student(own, paper, mark_paper(paper, own)))
     flagged = flag_other_variants(students)
-    assert [[replace(m, private_note="") for m in s.marks] for s in flagged] == [
+    assert [[m._replace(private_note="") for m in s.marks] for s in flagged] == [
         list(s.marks) for s in students
     ]
     return {(s.submission.id, m.label): m.private_note for s in flagged for m in s.marks if m.private_note}

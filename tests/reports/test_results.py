@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from grader.file_names import file_stems
 from grader.reports import write_results
 from grader.reports.folder import replace_files
-from grader.reports.names import file_stems
-from grader.reports.tables import inert
 from grader.reports.terminal import print_class
 from ppl import Error
+from ppl.sheets.cells import inert
 from ppl.sheets.sheet import read_sheet
 from tests.submissions.building import RIGHT
 
@@ -44,7 +44,7 @@ def test_the_sheets_and_json(graded, tmp_path):
 def test_pages_keep_text_as_text_and_students_apart(graded, tmp_path):
     report = graded()
     ani = report.students[0]
-    ani = replace(ani, marks=tuple(replace(mark, private_note="SECRET") for mark in ani.marks))
+    ani = replace(ani, marks=tuple(mark._replace(private_note="SECRET") for mark in ani.marks))
     write_results(replace(report, students=(ani, report.students[1])), tmp_path)
     pages = {name: content.decode() for name, content in contents(tmp_path).items() if name.endswith("html")}
     assert not any("<script>" in page for page in pages.values())

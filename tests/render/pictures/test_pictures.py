@@ -3,11 +3,11 @@ from xml.etree import ElementTree
 
 import pytest
 
+from ppl.analysis import analyse
 from ppl.diagnostics import ImpossibleEvidence, Source
 from ppl.model.events import Evidence
 from ppl.model.network import Network
 from ppl.model.variable import Variable
-from ppl.program import compile_source
 from ppl.render import pictures
 from ppl.render.pictures.diagram import bars_of, percent
 
@@ -24,7 +24,7 @@ MARKOV = "var A, B, C, D; factor A, B { T, T: 3; else: 1 }; factor B, C, D { T, 
 
 
 def network_of(text):
-    return compile_source(Source("model.ppl", text), None).network
+    return analyse(Source("model.ppl", text)).program().network
 
 
 def drawn(network, observed):
