@@ -13,7 +13,7 @@ from grader.keys import Key
 from grader.marks import Mark, Report, Status, Student
 from grader.submissions.columns import column_headed
 from grader.submissions.labels import Labels
-from ppl.diagnostics import Diagnostic, Error, FileError
+from ppl.diagnostics import Error, FileError
 from ppl.i18n import _
 from ppl.model.names import listing, suggestion
 from ppl.numerals import format_number
@@ -69,7 +69,7 @@ def apply_overrides(report: Report, path: Path) -> Report:
 
 
 def _problem(message: str, advice: str | None = None) -> FileError:
-    return FileError(Diagnostic("override", message, help=advice))
+    return FileError.of("override", message, help=advice)
 
 
 def _columns(sheet: Sheet) -> dict[str, int]:
@@ -77,7 +77,7 @@ def _columns(sheet: Sheet) -> dict[str, int]:
     if absent := [name for name in ("student", "question", "points") if found[name] is None]:
         message = _("there is no column {name}").format(name=absent[0])
         advice = _("the first row must be: student, question, points, comment")
-        raise FileError(Diagnostic("override", message, help=advice, file=sheet.name))
+        raise FileError.of("override", message, help=advice, file=sheet.name)
     return {name: column for name, column in found.items() if column is not None}
 
 

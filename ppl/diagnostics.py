@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from ppl.i18n import _
 
 Severity = Literal["error", "warning", "note"]
+Raised = TypeVar("Raised", bound="Error")
 
 
 class Source(NamedTuple):
@@ -108,6 +109,18 @@ class Error(Exception):
     def __init__(self, *diagnostics: Diagnostic) -> None:
         super().__init__(*diagnostics)
         self.diagnostics = diagnostics
+
+    @classmethod
+    def of(
+        cls: type[Raised],
+        code: str,
+        message: str,
+        span: Span | None = None,
+        help: str | None = None,
+        file: str | None = None,
+    ) -> Raised:
+        """With one diagnostic."""
+        return cls(Diagnostic(code, message, span, help, file=file))
 
     def __str__(self) -> str:
         return "\n\n".join(map(str, self.diagnostics))

@@ -11,7 +11,7 @@ from typing import IO
 from charset_normalizer import from_bytes
 
 from ppl import limits
-from ppl.diagnostics import Diagnostic, FileError, LimitError, Source
+from ppl.diagnostics import FileError, LimitError, Source
 from ppl.i18n import _
 
 # In order of trust: bytes that are valid UTF-8 are all but never meant as Windows-1252.
@@ -28,10 +28,10 @@ def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
 
             return read_stream(gzip.GzipFile(fileobj=stream), str(path), limit)
     except FileNotFoundError:
-        raise FileError(Diagnostic("no-file", _("there is no such file"), file=str(path))) from None
+        raise FileError.of("no-file", _("there is no such file"), file=str(path)) from None
     except (OSError, EOFError, ValueError, zlib.error) as error:
         message = _("this file can't be read: {reason}").format(reason=_reason(error))
-        raise FileError(Diagnostic("unreadable", message, file=str(path))) from None
+        raise FileError.of("unreadable", message, file=str(path)) from None
 
 
 def read_stream(stream: IO[bytes] | io.BufferedIOBase, name: str, limit: int = limits.FILE_BYTES) -> bytes:
@@ -41,7 +41,7 @@ def read_stream(stream: IO[bytes] | io.BufferedIOBase, name: str, limit: int = l
         size += len(piece)
         if size > limit:
             message = _("this file is larger than the limit of {size} MB").format(size=limit // limits.MIB)
-            raise LimitError(Diagnostic("too-large", message, file=name))
+            raise LimitError.of("too-large", message, file=name)
     return b"".join(pieces)
 
 
@@ -54,7 +54,7 @@ def decode(data: bytes, name: str) -> str:
     text = str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default="\0"))
     if "\0" in text:
         message = _("this is not a text file")
-        raise FileError(Diagnostic("not-text", message, help=_("save it as plain text (UTF-8)"), file=name))
+        raise FileError.of("not-text", message, help=_("save it as plain text (UTF-8)"), file=name)
     return unix_lines(text)
 
 
@@ -79,7 +79,7 @@ def write_file(path: Path, content: str | bytes) -> None:
     except OSError as error:
         message = _("this file can't be written: {reason}").format(reason=_reason(error))
         advice = _("close it if another program has it open, or choose another place")
-        raise FileError(Diagnostic("unwritable", message, help=advice, file=str(path))) from None
+        raise FileError.of("unwritable", message, help=advice, file=str(path)) from None
 
 
 def _reason(error: Exception) -> str:

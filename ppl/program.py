@@ -15,7 +15,7 @@ from ppl.compile.evidence import evidence
 from ppl.compile.expansion import Expansion, Step
 from ppl.compile.files import NO_FILES, Files
 from ppl.compile.passes import build
-from ppl.compile.report import Budget, Findings, error, first_at
+from ppl.compile.report import Budget, Findings, first_at
 from ppl.compile.scope import Scope, Vocabulary
 from ppl.diagnostics import Diagnostic, LimitError, ModelError, QueryError, Source, Span
 from ppl.i18n import _
@@ -161,11 +161,13 @@ def _queries(
         span = (statement.label or statement).span
         if found.label in queries:
             message = _("two queries have the label {label}").format(label=found.label)
-            raise error("duplicate-label", message, span, first_at(queries[found.label][1], span))
+            raise ModelError.of("duplicate-label", message, span, first_at(queries[found.label][1], span))
         if bare and sound and found.question.needs_numbers:
             message = _("this question needs numbers, but there is no table for {names}")
             advice = _("edges alone can answer dsep, blanket, parameters and scope")
-            raise error("no-tables", message.format(names=listing(draft.names(bare[:9]))), found.span, advice)
+            raise ModelError.of(
+                "no-tables", message.format(names=listing(draft.names(bare[:9]))), found.span, advice
+            )
         queries[found.label] = found, span
 
     failed: set[int] = set()

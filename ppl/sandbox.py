@@ -24,7 +24,7 @@ from typing import IO, ParamSpec, TypeVar
 import psutil
 
 from ppl import limits
-from ppl.diagnostics import Diagnostic, LimitError
+from ppl.diagnostics import LimitError
 from ppl.i18n import _, current_language, language
 
 Arguments = ParamSpec("Arguments")
@@ -97,11 +97,11 @@ class Sandbox:
                 raise self._out_of_memory()
             if time.monotonic() > deadline:
                 message = _("this was stopped because it took longer than {seconds} seconds")
-                raise LimitError(Diagnostic("time-limit", message.format(seconds=self.seconds)))
+                raise LimitError.of("time-limit", message.format(seconds=self.seconds))
 
     def _out_of_memory(self) -> LimitError:
         message = _("this was stopped because it needed more than {size} MB of memory")
-        return LimitError(Diagnostic("memory-limit", message.format(size=self.memory // limits.MIB)))
+        return LimitError.of("memory-limit", message.format(size=self.memory // limits.MIB))
 
 
 class _Worker:
@@ -127,7 +127,7 @@ class _Worker:
     def receive(self, seconds: float | None) -> bytes:
         if reply := self._replies.get(timeout=seconds):
             return reply
-        raise LimitError(Diagnostic("crashed", _("the process that worked on this ended unexpectedly")))
+        raise LimitError.of("crashed", _("the process that worked on this ended unexpectedly"))
 
     def dismiss(self) -> None:
         """An idle worker ends by itself when its pipe closes, and so can save a record of coverage."""

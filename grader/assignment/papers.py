@@ -39,7 +39,7 @@ def load_assignment(
         advice = _('in a .ppl file, write `import "{name}"` and then the questions').format(
             name=Path(file).name
         )
-        raise ModelError(Diagnostic("no-questions", message, help=advice, file=str(file)))
+        raise ModelError.of("no-questions", message, help=advice, file=str(file))
     return Assignment(read_source(Path(file)), folder or Path(file).parent, tolerance)
 
 
@@ -60,7 +60,7 @@ class Assignment:
         if not self.labels:
             advice = _("add a `query`, or a `question { ask … }`")
             message = _("this file has no questions")
-            raise ModelError(Diagnostic("no-questions", message, help=advice, file=source.name))
+            raise ModelError.of("no-questions", message, help=advice, file=source.name)
         self.first_draw = self._first_draw()
         _check_follows(self.paper())
 
@@ -138,7 +138,7 @@ class Assignment:
         program = compile_statements(declarations, Folder(self.folder), values)
         if len(program.queries) != sum(isinstance(task.ask, int) for task in part.tasks):
             message = _("the number of questions must not depend on a param")
-            raise ModelError(Diagnostic("uneven-questions", message, part.span, file=self.source.name))
+            raise ModelError.of("uneven-questions", message, part.span, file=self.source.name)
         tolerance = self.tolerance
         if stated := part.tolerance or (None if tolerance else self.outline.tolerance):
             tolerance = tolerance_of(stated, program.constants)
@@ -160,12 +160,12 @@ class Assignment:
         for param in part.params:
             if any(name.text == param.name.text for name in lets):
                 message = _("{name} is both a param and a `let`").format(name=param.name.text)
-                raise ModelError(Diagnostic("duplicate-name", message, param.name.span))
+                raise ModelError.of("duplicate-name", message, param.name.span)
             for name in tree.names_in(param)[1:]:
                 if name.text in varying:
                     message = _("the values of a param can't depend on another param")
                     advice = _("give each a fixed range, and relate them with a line such as `require a < b`")
-                    raise ModelError(Diagnostic("dependent-param", message, name.span, advice))
+                    raise ModelError.of("dependent-param", message, name.span, advice)
         return tuple(param_of(param, fixed) for param in part.params)
 
     def _unrolled(self, part: Part) -> Part:
@@ -209,13 +209,13 @@ def _check_follows(paper: Paper) -> None:
             continue
         if not numbers.keys() >= set(key.follow.labels):
             message = _("`follow` can only use questions whose answer is one number")
-            raise ModelError(Diagnostic("not-a-number", message, key.span))
+            raise ModelError.of("not-a-number", message, key.span)
         value = key.follow.value(numbers)
         if abs(value - (right := numbers[key.label])) > abs(right) / 100:
             message = _("with the right earlier answers, `follow` gives {value}, but the key is {key}")
             message = message.format(value=format_number(value), key=format_number(right))
             advice = _("`follow` states how this answer is worked out from earlier ones")
-            raise ModelError(Diagnostic("wrong-follow", message, key.span, advice))
+            raise ModelError.of("wrong-follow", message, key.span, advice)
 
 
 def _keys(tasks: Sequence[Task], setting: Setting) -> tuple[Key, ...]:

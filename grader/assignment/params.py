@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from ppl.compile.constants import number_of
-from ppl.diagnostics import Diagnostic, ModelError, Span
+from ppl.diagnostics import ModelError, Span
 from ppl.i18n import _
 from ppl.model.events import RELATIONS
 from ppl.numerals import format_exact
@@ -43,25 +43,25 @@ def param_of(node: tree.ParamLine, constants: Values) -> Param:
     if not isinstance(node.values, tree.Range):
         listed = tuple(dict.fromkeys(number_of(value, constants) for value in node.values))
         if not listed:
-            raise ModelError(Diagnostic("empty-range", _("this list has no values"), node.span))
+            raise ModelError.of("empty-range", _("this list has no values"), node.span)
         if node.step is not None:
-            raise ModelError(Diagnostic("bad-step", _("a list of values has no step"), node.step.span))
+            raise ModelError.of("bad-step", _("a list of values has no step"), node.step.span)
         return Param(name, node.span, len(listed), listed)
     low, high = number_of(node.values.low, constants), number_of(node.values.high, constants)
     if low > high:
         advice = _("write the smaller end first: {low} .. {high}")
         advice = advice.format(low=format_exact(high), high=format_exact(low))
-        raise ModelError(Diagnostic("empty-range", _("this range has no values"), node.values.span, advice))
+        raise ModelError.of("empty-range", _("this range has no values"), node.values.span, advice)
     if node.step is None:
         if low.denominator != 1 or high.denominator != 1:
             message = _("a range of decimals needs a step")
-            raise ModelError(Diagnostic("no-step", message, node.span, _("add one, such as `step 0.01`")))
+            raise ModelError.of("no-step", message, node.span, _("add one, such as `step 0.01`"))
         step = Fraction(1)
     elif (step := number_of(node.step, constants)) <= 0:
-        raise ModelError(Diagnostic("bad-step", _("a step must be above 0"), node.step.span))
+        raise ModelError.of("bad-step", _("a step must be above 0"), node.step.span)
     elif 0 < high - low < step:
         message = _("this step is longer than the range, so everyone would get the same value")
-        raise ModelError(Diagnostic("bad-step", message, node.step.span))
+        raise ModelError.of("bad-step", message, node.step.span)
     return Param(name, node.span, (high - low) // step + 1, low=low, step=step)
 
 
@@ -85,7 +85,7 @@ def holds(condition: tree.Expression, value: Callable[[tree.Expression], object]
             return truth
         message = _("`require` needs something that is true or false")
         advice = _("for example: require P(A | B) < 0.6")
-        raise ModelError(Diagnostic("not-a-condition", message, condition.span, advice))
+        raise ModelError.of("not-a-condition", message, condition.span, advice)
     left, right = number(condition.left), condition.right
     if condition.relation != "in":
         return RELATIONS[condition.relation](left, number(right))
@@ -97,7 +97,7 @@ def holds(condition: tree.Expression, value: Callable[[tree.Expression], object]
 
 def as_number(value: object, span: Span) -> Fraction:
     if not isinstance(value, Fraction):
-        raise ModelError(Diagnostic("not-a-number", _("this must be a single number"), span))
+        raise ModelError.of("not-a-number", _("this must be a single number"), span)
     return value
 
 

@@ -16,7 +16,7 @@ from grader.kinds import passing_choices
 from grader.mistakes.catalogue import CREDITED
 from grader.numeric import form_of
 from ppl.compile.constants import number_of
-from ppl.diagnostics import Diagnostic, Error, ModelError, Span
+from ppl.diagnostics import Error, ModelError, Span
 from ppl.i18n import _
 from ppl.model.names import match_name, suggestion
 from ppl.numerals import format_number
@@ -75,11 +75,11 @@ def key_of(task: Task, setting: Setting, earlier: Values) -> Key:
     )
     if (extra := task.follow or next(iter(task.mistakes), None)) and number_in(key) is None:
         message = _("this needs a question whose answer is one number")
-        raise ModelError(Diagnostic("not-a-number", message, extra.span, _("for example: ask P(A | B)")))
+        raise ModelError.of("not-a-number", message, extra.span, _("for example: ask P(A | B)"))
     if isinstance(task.ask, tree.AskModel):
         if not program.network.variables:
             message = _("`ask model` needs a model to compare with, and this problem has none")
-            raise ModelError(Diagnostic("no-model", message, task.ask.span))
+            raise ModelError.of("no-model", message, task.ask.span)
         return replace(key, model="structure" if task.ask.structure else "joint")
     return _with_choices(key, task.choices, task.answer, setting) if task.choices else key
 
@@ -95,7 +95,7 @@ def _labels_in(node: tree.Expression, labels: Mapping[str, int], constants: Valu
             found[name.text] = label
         elif label == name.text:
             message = _("{name} is both a question and a constant").format(name=label)
-            raise ModelError(Diagnostic("duplicate-name", message, name.span, _("rename one of them")))
+            raise ModelError.of("duplicate-name", message, name.span, _("rename one of them"))
     return found
 
 
@@ -134,7 +134,7 @@ def _points(node: tree.Points | None, setting: Setting) -> Fraction:
         message = _("points must be between 0 and a million")
     else:
         return points
-    raise ModelError(Diagnostic("bad-points", message, node.value.span))
+    raise ModelError.of("bad-points", message, node.value.span)
 
 
 def _earlier_labels(node: tree.Expression, task: Task, setting: Setting) -> dict[str, str]:
@@ -142,7 +142,7 @@ def _earlier_labels(node: tree.Expression, task: Task, setting: Setting) -> dict
     for label in names.values():
         if setting.labels[label] >= task.number:
             message = _("{label} does not come before this question").format(label=label)
-            raise ModelError(Diagnostic("later-question", message, node.span))
+            raise ModelError.of("later-question", message, node.span)
     return names
 
 
@@ -151,7 +151,7 @@ def _mistake(node: tree.MistakeLine, task: Task, setting: Setting, earlier: Valu
     names = _earlier_labels(node.value, task, setting)
     if missing := [label for label in names.values() if label not in earlier]:
         message = _("{label} is not a question of this problem with one number for an answer")
-        raise ModelError(Diagnostic("not-a-number", message.format(label=missing[0]), node.value.span))
+        raise ModelError.of("not-a-number", message.format(label=missing[0]), node.value.span)
     known = {name: earlier[label] for name, label in names.items()}
     value = as_number(value_of(node.value, program, known), node.value.span)
     credit = Fraction(0) if node.credit is None else _share(node.credit, node.span, program)
@@ -161,7 +161,7 @@ def _mistake(node: tree.MistakeLine, task: Task, setting: Setting, earlier: Valu
 def _share(node: tree.Expression, span: Span, program: Program) -> Fraction:
     if not 0 <= (share := number_of(node, program.constants)) <= 1:
         message = _("credit is a share of the points, from 0% to 100%")
-        raise ModelError(Diagnostic("bad-credit", message, span, _("for example: credit 25%")))
+        raise ModelError.of("bad-credit", message, span, _("for example: credit 25%"))
     return share
 
 
@@ -171,7 +171,7 @@ def _credited(name: tree.Name) -> str:
         advice = suggestion(name.text, CREDITED) or _("the mistakes are {names}").format(
             names=", ".join(CREDITED)
         )
-        raise ModelError(Diagnostic("unknown-mistake", message, name.span, advice))
+        raise ModelError.of("unknown-mistake", message, name.span, advice)
     return id
 
 
@@ -185,7 +185,7 @@ def _follow(node: tree.Follow, task: Task, setting: Setting) -> FollowRule:
     if not names:
         follow({})  # a misspelt label is best told as an unknown name
         message = _("`follow` must use the answer to an earlier question, such as q1")
-        raise ModelError(Diagnostic("follow-nothing", message, node.span))
+        raise ModelError.of("follow-nothing", message, node.span)
     parts = [part.text for part in tree.walk(node.value) if isinstance(part, tree.Name | tree.Number)]
     return FollowRule(tuple(dict.fromkeys(names.values())), follow, not {*names, "1"}.issuperset(parts))
 
@@ -193,18 +193,18 @@ def _follow(node: tree.Follow, task: Task, setting: Setting) -> FollowRule:
 def _with_choices(key: Key, node: tree.Choices, stated: tree.AnswerLine | None, setting: Setting) -> Key:
     choices = tuple(_choice(option, setting) for option in node.options)
     if not 2 <= len(choices) <= len(LETTERS):
-        raise ModelError(Diagnostic("bad-choices", _("there must be from 2 to 26 choices"), node.span))
+        raise ModelError.of("bad-choices", _("there must be from 2 to 26 choices"), node.span)
     seen = [choice.text if choice.value is None else choice.value for choice in choices]
     for place, option in enumerate(node.options):
         if seen[place] in seen[:place]:
             message = _("this is the same as choice {letter}").format(letter=LETTERS[seen.index(seen[place])])
-            raise ModelError(Diagnostic("same-choice", message, option.span))
+            raise ModelError.of("same-choice", message, option.span)
     key = replace(key, choices=choices)
     if stated is not None:
         letters = list(LETTERS[: len(choices)])
         if (letter := stated.letter.text.upper()) not in letters:
             message = _("the answer must be one of the letters {letters}").format(letters=", ".join(letters))
-            raise ModelError(Diagnostic("bad-answer", message, stated.letter.span))
+            raise ModelError.of("bad-answer", message, stated.letter.span)
         return replace(key, right_choice=letters.index(letter))
     passing = passing_choices(key)
     if len(passing) == 1:
@@ -218,7 +218,7 @@ def _with_choices(key: Key, node: tree.Choices, stated: tree.AnswerLine | None, 
         message = _("none of the choices would pass: the key is {key}")
         advice = _("correct the right choice, or write it with more digits")
     message = message.format(letters=", ".join(LETTERS[place] for place in passing), key=right)
-    raise ModelError(Diagnostic("no-single-choice", message, node.span, advice))
+    raise ModelError.of("no-single-choice", message, node.span, advice)
 
 
 def _choice(node: tree.Expression, setting: Setting) -> Choice:

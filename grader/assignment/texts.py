@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from grader.assignment.params import Values
 from ppl.compile.constants import number_of
-from ppl.diagnostics import Diagnostic, Error, ModelError, Source, Span
+from ppl.diagnostics import Error, ModelError, Source, Span
 from ppl.i18n import _
 from ppl.model.names import listing, match_name, suggestion
 from ppl.numerals import format_exact
@@ -79,6 +79,4 @@ def _unknown(placeholder: str, formula: str, span: Span, constants: Values, caus
         advice = _("to print the braces themselves, write {doubled}").format(doubled=f"{{{placeholder}}}")
         if constants:
             advice += "; " + _("the names with a value are {names}").format(names=listing(constants))
-    return ModelError(
-        Diagnostic("unknown-placeholder", message.format(placeholder=placeholder), span, advice)
-    )
+    return ModelError.of("unknown-placeholder", message.format(placeholder=placeholder), span, advice)

@@ -8,7 +8,7 @@ from grader.assignment.params import Values
 from grader.keys import Tolerance
 from ppl import limits
 from ppl.compile.constants import number_of
-from ppl.diagnostics import Diagnostic, Error, ModelError, Source
+from ppl.diagnostics import Error, ModelError, Source
 from ppl.i18n import _
 from ppl.syntax import parse, tree
 
@@ -30,7 +30,7 @@ def tolerance_of(node: tree.ToleranceLine, constants: Values) -> Tolerance:
         message = _("`{kind}` needs a count of digits, such as 3").format(kind=kind)
     else:
         return Tolerance(kind, amount)
-    raise ModelError(Diagnostic("bad-tolerance", message, node.span, advice and advice.format(amount=typed)))
+    raise ModelError.of("bad-tolerance", message, node.span, advice and advice.format(amount=typed))
 
 
 def parse_tolerance(text: str) -> Tolerance:
@@ -43,5 +43,5 @@ def parse_tolerance(text: str) -> Tolerance:
     if not isinstance(node, tree.ToleranceLine) or tree.names_in(node):
         message = _("{text} is not a tolerance").format(text=text)
         advice = _('write one of: 0.001, "abs 0.001", "rel 1%", "decimals 3", "sig 3"')
-        raise ModelError(Diagnostic("bad-tolerance", message, help=advice))
+        raise ModelError.of("bad-tolerance", message, help=advice)
     return tolerance_of(node, {})

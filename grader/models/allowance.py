@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 
 from ppl import limits
-from ppl.diagnostics import Diagnostic, LimitError, Source
+from ppl.diagnostics import LimitError, Source
 from ppl.i18n import _
 from ppl.model.network import Network
 from ppl.numerals import format_count
@@ -37,4 +37,4 @@ def hold_to(size: int, sources: Iterable[Source]) -> None:
     most = size * _CHARACTERS_PER_CELL
     if sum(len(re.sub(r"#.*|\s+", "", source.text)) for source in sources) > most:
         message = _("it has more than {limit} characters, not counting comments and spaces")
-        raise LimitError(Diagnostic("too-large", message.format(limit=format_count(most))))
+        raise LimitError.of("too-large", message.format(limit=format_count(most)))

@@ -50,7 +50,7 @@ class Upload:
         )
 
     def refuse(self, message: str, advice: str | None = None) -> FileError:
-        return FileError(Diagnostic("upload", message, help=advice, file=self.sheet.name))
+        return FileError.of("upload", message, help=advice, file=self.sheet.name)
 
     def warn(self, code: str, message: str, who: Sequence[str]) -> None:
         if who:

@@ -42,9 +42,7 @@ def replace_files(folder: Path, files: Iterable[tuple[str, bytes]]) -> list[Diag
     except OSError as error:
         message = _("the results can't be written: {reason}").format(reason=error.strerror or error)
         advice = _("close the file if another program has it open, or choose another folder")
-        raise FileError(
-            Diagnostic("unwritable", message, help=advice, file=str(error.filename or folder))
-        ) from None
+        raise FileError.of("unwritable", message, help=advice, file=str(error.filename or folder)) from None
     for left in folder.glob(f"{_DRAFT}*"):  # this run's old files, and drafts of runs that were killed
         shutil.rmtree(left, ignore_errors=True)
     return warnings

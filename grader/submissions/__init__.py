@@ -39,7 +39,7 @@ def read_submissions(
     """
     labels = Labels(paper)
     if not path.exists():
-        raise FileError(Diagnostic("no-file", _("there is no such file or folder"), file=str(path)))
+        raise FileError.of("no-file", _("there is no such file or folder"), file=str(path))
     is_sheet = path.is_file() and suffix_of(path.name) in SHEET_SUFFIXES
     if is_sheet and not read_own_sheet(sheet := read_sheet(path, formulas=True), labels):
         found, diagnostics = read_class_sheet(sheet, path.name, labels, id_column)
@@ -78,4 +78,4 @@ def _files(path: Path, ignore: Collection[Path]) -> list[File]:
     try:
         return files_in_zip(path)
     except Unreadable as reason:
-        raise FileError(Diagnostic("unreadable", str(reason), file=str(path))) from None
+        raise FileError.of("unreadable", str(reason), file=str(path)) from None

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from grader.submissions.identity import ID_HEADINGS, NAME_HEADINGS
-from ppl.diagnostics import Diagnostic, FileError
+from ppl.diagnostics import FileError
 from ppl.i18n import _
 from ppl.model.names import listing, suggestion
 from ppl.sheets.sheet import Sheet
@@ -46,10 +46,8 @@ def id_column_of(sheet: Sheet, named: str | None) -> int:
     advice = _("head it NIM or ID, or name it with --id-column; the columns are {names}").format(
         names=listing(header)
     )
-    raise FileError(
-        Diagnostic(
-            "no-id-column", message, help=(named and suggestion(named, header)) or advice, file=sheet.name
-        )
+    raise FileError.of(
+        "no-id-column", message, help=(named and suggestion(named, header)) or advice, file=sheet.name
     )
 
 

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from grader.submissions.columns import column_headed, id_column_of, id_columns, names_of
-from ppl.diagnostics import Diagnostic, FileError
+from ppl.diagnostics import FileError
 from ppl.i18n import _
 from ppl.sheets.sheet import Sheet, read_sheet
 
@@ -24,14 +24,14 @@ def read_roster(path: Path, id_column: str | None = None) -> dict[str, str]:
         id = _id(sheet, column, row.cells[column]) or next(iter(others), "")
         if name and not id:
             message = _("{name}, in row {row}, has no id").format(name=name, row=row.number)
-            raise FileError(Diagnostic("no-id", message, file=str(path)))
+            raise FileError.of("no-id", message, file=str(path))
         if id and names.setdefault(id, name) != name:
             message = _("{first} and {second} both have the id {id}").format(
                 first=names[id], second=name, id=id
             )
-            raise FileError(Diagnostic("same-id", message, file=str(path)))
+            raise FileError.of("same-id", message, file=str(path))
     if not names:
-        raise FileError(Diagnostic("empty-roster", _("this list has no students"), file=str(path)))
+        raise FileError.of("empty-roster", _("this list has no students"), file=str(path))
     return names
 
 

@@ -122,7 +122,7 @@ def read_class_sheet(
         )
         advice = _("head each with its question's label ({labels}), number or text")
         advice = advice.format(labels=listing([key.label for key in labels.keys]))
-        raise FileError(Diagnostic("no-answer-columns", message, help=advice, file=sheet.name))
+        raise FileError.of("no-answer-columns", message, help=advice, file=sheet.name)
     unknown = [n for n in unknown if n != ids and any(row.cells[n] for row in sheet.rows)]
     absent = [key.label for key in labels.keys if key.label not in columns]
     # The answers may well be in a column that was not matched.

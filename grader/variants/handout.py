@@ -67,7 +67,7 @@ def hand_out(
     elif assignment.has_variants:
         message = _("each student gets their own numbers, so a list of the students is needed")
         advice = _("add --roster FILE: a sheet with a column of ids and a column of names")
-        raise FileError(Diagnostic("no-roster", message, help=advice, file=str(file)))
+        raise FileError.of("no-roster", message, help=advice, file=str(file))
     else:
         students = {
             id: Variant(name, (), assignment.first_draw, {}) for id, name in (names or {"": ""}).items()
@@ -116,8 +116,7 @@ def _check_folder(folder: Path, files: Mapping[str, str], record: Record | None)
             old, new = _stamp_in(read_source(path).text), _stamp_in(content)
             if not old:
                 message = _("this file is not a question sheet, and a sheet would replace it")
-                advice = _("choose another --out")
-                raise FileError(Diagnostic("not-a-sheet", message, help=advice, file=str(path)))
+                raise FileError.of("not-a-sheet", message, help=_("choose another --out"), file=str(path))
             if old not in (new, _stamp("", {})) and old not in recorded:
                 message = _(
                     "this sheet from an earlier hand-out has other numbers, which are on no record here"
@@ -126,7 +125,7 @@ def _check_folder(folder: Path, files: Mapping[str, str], record: Record | None)
                     "put that hand-out's record back beside the assignment; or, if no student has seen "
                     "these sheets, delete them or choose another --out"
                 )
-                raise FileError(Diagnostic("other-handout", message, help=advice, file=str(path)))
+                raise FileError.of("other-handout", message, help=advice, file=str(path))
 
 
 def _write_sheets(folder: Path, files: Mapping[str, str]) -> list[Diagnostic]:

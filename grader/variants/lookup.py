@@ -22,7 +22,7 @@ def load_record(assignment: Assignment) -> Record | None:
             "put the record that `ppl handout` wrote beside the assignment, under this name; "
             "if nothing was handed out yet, run `ppl handout` first"
         )
-        raise FileError(Diagnostic("no-record", message, help=advice, file=str(path)))
+        raise FileError.of("no-record", message, help=advice, file=str(path))
     record = read_record(path)
     check_params(assignment, record)
     recorded_paper(assignment, record, next(iter(record.students)))
@@ -50,8 +50,6 @@ def draw_of(assignment: Assignment, id: str) -> Draw:
         advice = suggestion(id, record.students) or _(
             "add the student to the roster, and run `ppl handout` again"
         )
-        raise QueryError(
-            Diagnostic("unknown-student", message, help=advice, file=str(record_path(assignment)))
-        )
+        raise QueryError.of("unknown-student", message, help=advice, file=str(record_path(assignment)))
     recorded_paper(assignment, record, id)
     return record.students[id].draw

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.assignment import Assignment, Draw
-from ppl.diagnostics import Diagnostic, FileError
+from ppl.diagnostics import FileError
 from ppl.files import read_source, write_file
 from ppl.i18n import _
 from ppl.numerals import format_exact
@@ -48,7 +48,7 @@ def read_record(path: Path) -> Record:
         if content["format"] != FORMAT:
             message = _("this record has format {found}, and this version of ppl reads format {known}")
             message = message.format(found=content["format"], known=FORMAT)
-            raise FileError(Diagnostic("record-format", message, help=_("upgrade ppl"), file=str(path)))
+            raise FileError.of("record-format", message, help=_("upgrade ppl"), file=str(path))
         students = {id: _variant(entry) for id, entry in content["students"].items()}
         if not students:
             raise ValueError
@@ -56,7 +56,7 @@ def read_record(path: Path) -> Record:
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
         message = _("this record of the students' numbers is damaged")
         advice = _("restore it from a backup; it is not meant to be edited")
-        raise FileError(Diagnostic("bad-record", message, help=advice, file=str(path))) from None
+        raise FileError.of("bad-record", message, help=advice, file=str(path)) from None
 
 
 def write_record(path: Path, record: Record) -> None:

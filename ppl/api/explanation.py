@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from ppl.diagnostics import Diagnostic, FileError
+from ppl.diagnostics import FileError
 from ppl.explain.document import Document
 from ppl.files import write_file
 from ppl.i18n import _
@@ -38,7 +38,7 @@ class Explanation:
         """Write the format that the file's ending names: .html, .md, .tex or .txt."""
         file = Path(os.path.expanduser(path))
         if file.suffix.lower() not in FORMATS:
-            raise FileError(Diagnostic("unknown-format", wrong_ending(), file=str(file)))
+            raise FileError.of("unknown-format", wrong_ending(), file=str(file))
         write_file(file, self._render(file.suffix))
 
     def _render(self, suffix: str) -> str:

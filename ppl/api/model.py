@@ -104,7 +104,7 @@ class Model:
             if query.label == label:
                 return self._answer(query)
         message = _("there is no query {label}").format(label=label)
-        raise QueryError(Diagnostic("unknown-query", message, help=suggestion(label, self.queries)))
+        raise QueryError.of("unknown-query", message, help=suggestion(label, self.queries))
 
     def run(self) -> dict[str, Result]:
         """`answer` each of the file's own queries, by label."""

@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from ppl.diagnostics import Diagnostic, ImpossibleEvidence, QueryError
+from ppl.diagnostics import ImpossibleEvidence, QueryError
 from ppl.i18n import _
 from ppl.model.events import Evidence, Likelihood
 from ppl.model.features import Feature, Gaussian
@@ -57,7 +57,7 @@ class Names:
         if isinstance(found := self.find(name), int):
             return found
         message = _("{name} can only be evidence, since it has no states").format(name=found.name)
-        raise QueryError(Diagnostic("feature-target", message))
+        raise QueryError.of("feature-target", message)
 
     def observe(self, evidence: Observations | None) -> tuple[dict[int, int], tuple[Likelihood, ...]]:
         """The observed state of each variable, and what the observed features say of their class."""
@@ -78,7 +78,7 @@ class Names:
     def _observe_leniently(self, evidence: Observations) -> tuple[dict[int, int], tuple[Likelihood, ...]]:
         if not hasattr(evidence, "items"):
             message = _("evidence must map each variable to its state")
-            raise QueryError(Diagnostic("not-evidence", message, help='{"Alarm": "T"}'))
+            raise QueryError.of("not-evidence", message, help='{"Alarm": "T"}')
         observed: dict[int, int] = {}
         likelihoods = []
         for name, value in evidence.items():
@@ -91,12 +91,12 @@ class Names:
             state = state_of(value, variable)
             if state != EMPTY and observed.setdefault(found, state) != state:
                 message = _("the evidence gives {name} two different states").format(name=variable.name)
-                raise ImpossibleEvidence(Diagnostic("impossible-evidence", message))
+                raise ImpossibleEvidence.of("impossible-evidence", message)
         return observed, tuple(likelihoods)
 
 
 def second_column(name: str) -> QueryError:
-    return QueryError(Diagnostic("second-column", _("{name} has two columns").format(name=name)))
+    return QueryError.of("second-column", _("{name} has two columns").format(name=name))
 
 
 def evidence_of(observed: Mapping[int, int], likelihoods: tuple[Likelihood, ...]) -> Evidence:
@@ -131,7 +131,7 @@ def number_of(value: object, feature: Gaussian) -> float:
         number = math.nan
     if not math.isfinite(number):
         message = _("{name} needs a number, not {value}").format(name=feature.name, value=value)
-        raise QueryError(Diagnostic("not-a-number", message))
+        raise QueryError.of("not-a-number", message)
     return number
 
 

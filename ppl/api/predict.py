@@ -23,7 +23,7 @@ from ppl.api.naming import (
     second_column,
     state_of,
 )
-from ppl.diagnostics import Diagnostic, Error, ImpossibleEvidence, QueryError
+from ppl.diagnostics import Error, ImpossibleEvidence, QueryError
 from ppl.i18n import _, ngettext
 from ppl.inference import Options
 from ppl.inference.rows import predict as predict_rows
@@ -97,15 +97,16 @@ def _columns(names: Names, table: Columns) -> dict[str, Any]:
             cells = array
         elif isinstance(cells := _listed(cells), str | bytes) or not isinstance(cells, Sequence):
             message = _("the column {name} must be a list, with a value for each row").format(name=name)
-            raise QueryError(Diagnostic("not-columns", message))
+            raise QueryError.of("not-columns", message)
         columns[name] = cells
     if not columns:
         message = _("the rows must come as named columns: a dict of lists, or a data frame")
-        raise QueryError(Diagnostic("not-columns", message, help='{"Alarm": ["T", "F"]}'))
+        raise QueryError.of("not-columns", message, help='{"Alarm": ["T", "F"]}')
     if len(set(map(len, columns.values()))) > 1:
         lengths = listing([f"{name} {len(cells)}" for name, cells in columns.items()])
-        message = _("the columns differ in length: {lengths}").format(lengths=lengths)
-        raise QueryError(Diagnostic("uneven-columns", message))
+        raise QueryError.of(
+            "uneven-columns", _("the columns differ in length: {lengths}").format(lengths=lengths)
+        )
     return columns
 
 
@@ -219,4 +220,4 @@ def _impossible(rows: list[int], columns: Mapping[str, Any], row_name: RowName) 
             count=others
         )
     advice = _("check the row; if the model was learned from data, `smoothing 1` removes its zeros")
-    return ImpossibleEvidence(Diagnostic("impossible-evidence", message, help=advice))
+    return ImpossibleEvidence.of("impossible-evidence", message, help=advice)

@@ -9,7 +9,7 @@ import click
 
 from ppl.cli import common, inputs
 from ppl.cli.job import Job, open_job
-from ppl.diagnostics import Diagnostic, LimitError, ModelError, printable
+from ppl.diagnostics import LimitError, ModelError, printable
 from ppl.files import write_file
 from ppl.formats import TableOrder
 from ppl.i18n import N_, _
@@ -84,7 +84,7 @@ def _program(job: Job, problem: str | None) -> Program:
         return job.program
     models = {name: own for name, own in job.assignment.programs().items() if own.network.variables}
     if not models:
-        raise ModelError(Diagnostic("empty", _("this file holds no model"), file=job.name))
+        raise ModelError.of("empty", _("this file holds no model"), file=job.name)
     if problem is None and ("" in models or len(models) == 1):
         return models.get("") or next(iter(models.values()))
     if problem is None or (name := match_name(problem, models)) is None:

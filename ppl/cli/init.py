@@ -9,7 +9,7 @@ import click
 
 from ppl import starters
 from ppl.cli import common
-from ppl.diagnostics import Diagnostic, FileError
+from ppl.diagnostics import FileError
 from ppl.files import write_file
 from ppl.i18n import N_, _
 
@@ -32,9 +32,7 @@ def command(template: str, out: Path | None, listing: bool) -> None:
     path = Path(usual) if out is None else out / usual if out.is_dir() else out
     if os.path.lexists(path):
         message = _("this file is already there, and was left as it is")
-        raise FileError(
-            Diagnostic("exists", message, help=_("choose another name with --out"), file=str(path))
-        )
+        raise FileError.of("exists", message, help=_("choose another name with --out"), file=str(path))
     # The comments show commands, which should work as they stand.
     write_file(path, starters.text(template).replace(usual, _as_typed(path.name)))
     common.echo(_("Wrote {file}. Now type: ppl run {typed}").format(file=path, typed=_as_typed(str(path))))

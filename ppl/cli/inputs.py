@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from ppl import limits
-from ppl.diagnostics import Diagnostic, FileError, Source
+from ppl.diagnostics import FileError, Source
 from ppl.files import decode, read_source, read_stream
 from ppl.i18n import N_, _
 
@@ -30,7 +30,7 @@ def read_stdin() -> bytes:
         return read_stream(gzip.GzipFile(fileobj=io.BytesIO(data)), STDIN_NAME)
     except (OSError, EOFError, zlib.error) as error:
         message = _("this file can't be read: {reason}").format(reason=error)
-        raise FileError(Diagnostic("unreadable", message, file=STDIN_NAME)) from None
+        raise FileError.of("unreadable", message, file=STDIN_NAME) from None
 
 
 def read_model(file: Path) -> Source:

@@ -59,7 +59,7 @@ def open_job(
         return _with_evidence_file(source.name, program, found.evidence, observe)
     if not program.network.variables and not program.queries:
         message, advice = _("this file holds no model"), _("`ppl init` writes one to start from")
-        raise ModelError(Diagnostic("empty", message, help=advice, file=source.name))
+        raise ModelError.of("empty", message, help=advice, file=source.name)
     return Job(source.name, program, None, program.diagnostics, tuple(program.files))
 
 
@@ -92,7 +92,7 @@ def typed_queries(
         if len(found) > 1:
             message = _("{query} fits more than one problem of this assignment").format(query=text)
             advice = _("add it to the problem that you mean, as a `query`")
-            yield QueryError(Diagnostic("which-problem", message, help=advice))
+            yield QueryError.of("which-problem", message, help=advice)
         else:
             yield found[0] if found else errors[0]
 

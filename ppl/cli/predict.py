@@ -102,7 +102,7 @@ def _model_columns(
     if None in skipped:
         message = _("--ignore names a column that is not in this sheet")
         advice = _("its columns are {names}").format(names=listing(sheet.header))
-        raise QueryError(Diagnostic("unknown-column", message, help=advice))
+        raise QueryError.of("unknown-column", message, help=advice)
     columns: dict[str, list[object]] = {}
     unknown = []
     for place, heading in enumerate(sheet.header):
@@ -121,13 +121,11 @@ def _model_columns(
             message = _("the model has no variable {column}, but it has {name}")
             advice = _("correct the heading or, if it is something else, pass --ignore with it")
             message = message.format(column=heading, name=absent[near[0]])
-            raise QueryError(Diagnostic("unknown-column", message, help=advice))
+            raise QueryError.of("unknown-column", message, help=advice)
     if not columns.keys() - {target.name}:
         message = _("no column of this sheet is evidence for {target}").format(target=target.name)
         advice = _("head the columns with the model's variables: {names}")
-        raise QueryError(
-            Diagnostic("no-columns", message, help=advice.format(names=listing(absent.values())))
-        )
+        raise QueryError.of("no-columns", message, help=advice.format(names=listing(absent.values())))
     if unknown:
         message = _("these columns are not in the model, and are only copied: {names}").format(
             names=listing(unknown)

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from ppl.cli import common
-from ppl.diagnostics import Diagnostic, Error
+from ppl.diagnostics import Error
 from ppl.i18n import N_, _
 
 # A browser keeps drafts by port, so the usual one comes first. 0 is any that is free.
@@ -35,7 +35,7 @@ def command(file: Path | None, port: int | None, no_browser: bool) -> None:
             break
     else:
         message = _("port {port} is in use, or not allowed").format(port=candidate)
-        raise Error(Diagnostic("port", message, help=_("leave out --port to get a free one")))
+        raise Error.of("port", message, help=_("leave out --port to get a free one"))
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits some 40 ms
     address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
     common.echo(address)

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from ppl import limits
-from ppl.compile.report import AlreadyReported, Findings, Waiting, circle, error, first_at, settle
+from ppl.compile.report import AlreadyReported, Findings, Waiting, circle, first_at, settle
 from ppl.diagnostics import Diagnostic, Error, ModelError
 from ppl.i18n import _
 from ppl.model.arithmetic import number_too_large, operate
@@ -49,11 +49,11 @@ class Constants:
                 raise AlreadyReported
             if typed == "_":
                 message = _("_ takes the rest only as a whole entry in a list of probabilities")
-                raise error("not-a-number", message, node.span, _("write the number itself"))
+                raise ModelError.of("not-a-number", message, node.span, _("write the number itself"))
             names = [name for level in self._levels() for name in level.values]
             advice = suggestion(typed, names) or _("give it a value: let {name} = 0.5").format(name=typed)
             message = _("a number should come here, but no let gives {name} a value").format(name=typed)
-            raise error("unknown-constant", message, node.span, advice)
+            raise ModelError.of("unknown-constant", message, node.span, advice)
         level, name = found
         if name in level.pending:
             raise Waiting(name)
@@ -69,7 +69,7 @@ class Constants:
             if name in self.values:
                 advice = first_at(self.lets[name].span, let.span) if name in self.lets else None
                 message = _("{name} already has a value").format(name=name)
-                raise error("duplicate-name", message, let.name.span, advice)
+                raise ModelError.of("duplicate-name", message, let.name.span, advice)
             self.values[name], self.lets[name] = None, let
             self.pending.add(name)
 
@@ -138,7 +138,7 @@ def number(node: tree.Expression, constants: Constants) -> Fraction:
     except Error as problem:
         raise problem.at(node.span) from None
     advice = _("only a query can work with P(…) and other questions") if isinstance(node, tree.Call) else None
-    raise error("not-a-number", _("a number should come here"), node.span, advice)
+    raise ModelError.of("not-a-number", _("a number should come here"), node.span, advice)
 
 
 def amount(node: tree.Expression, constants: Constants) -> Fraction:
@@ -157,7 +157,7 @@ def amount(node: tree.Expression, constants: Constants) -> Fraction:
             )
             advice = _("write {large} or {small}").format(large=whole + decimals, small=small)
             message = _("{number} could be in the thousands, or have three decimals").format(number=part.text)
-            raise error("ambiguous-number", message, part.span, advice)
+            raise ModelError.of("ambiguous-number", message, part.span, advice)
     return value
 
 
@@ -165,7 +165,7 @@ def integer(node: tree.Expression, constants: Constants) -> int:
     value = number(node, constants)
     if value.denominator != 1:
         advice = _("for a run of numbers write 1..5") if "," in node.span.text else None
-        raise error("not-whole", _("a whole number should come here"), node.span, advice)
+        raise ModelError.of("not-whole", _("a whole number should come here"), node.span, advice)
     return value.numerator
 
 
@@ -181,7 +181,7 @@ def length(numbers: range) -> int:
 def filled_range(node: tree.Range, constants: Constants) -> range:
     if not (numbers := integers(node, constants)):
         advice = _("put the smaller number first")
-        raise error("empty-range", _("this range has no numbers in it"), node.span, advice)
+        raise ModelError.of("empty-range", _("this range has no numbers in it"), node.span, advice)
     return numbers
 
 
@@ -189,7 +189,9 @@ def full_name(node: tree.Name, constants: Constants) -> str:
     if node.subscript is None:
         return node.text
     if isinstance(node.subscript, tree.Range):
-        raise error("one-variable", _("one variable should come here, not a range of them"), node.span)
+        raise ModelError.of(
+            "one-variable", _("one variable should come here, not a range of them"), node.span
+        )
     return f"{node.text}[{integer(node.subscript, constants)}]"
 
 

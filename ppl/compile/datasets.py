@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from ppl.compile.report import Findings, error
+from ppl.compile.report import Findings
 from ppl.compile.scope import Scope
 from ppl.diagnostics import Diagnostic, ModelError, Span
 from ppl.i18n import _
@@ -30,7 +30,9 @@ class Dataset:
             advice = suggestion(typed, list(map(spell_name, self.columns))) or _(
                 "its columns are {names}"
             ).format(names=listing(self.columns))
-            raise error("unknown-column", _("the data has no column {name}").format(name=typed), span, advice)
+            raise ModelError.of(
+                "unknown-column", _("the data has no column {name}").format(name=typed), span, advice
+            )
         return name
 
     def refuse(self, column: str, cell: str, problem: Diagnostic) -> ModelError:
@@ -79,7 +81,7 @@ def _inline(statement: tree.Data) -> Dataset:
 def _columns(header: Sequence[str], rows: Sequence[Sequence[str]], span: Span) -> dict[str, Sequence[str]]:
     """A column with no heading, such as the row numbers that pandas writes, is left out."""
     if not rows:
-        raise error(
+        raise ModelError.of(
             "no-data",
             _("this data has no rows"),
             span,
@@ -88,7 +90,9 @@ def _columns(header: Sequence[str], rows: Sequence[Sequence[str]], span: Span) -
     columns: dict[str, Sequence[str]] = {}
     for name, cells in zip(header, zip(*rows, strict=True), strict=True):
         if name in columns:
-            raise error("duplicate-name", _("the data has two columns called {name}").format(name=name), span)
+            raise ModelError.of(
+                "duplicate-name", _("the data has two columns called {name}").format(name=name), span
+            )
         if name:
             columns[name] = cells
     return columns

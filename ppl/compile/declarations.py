@@ -10,8 +10,9 @@ from ppl.compile.constants import circular, filled_range, full_name, length
 from ppl.compile.draft import Draft
 from ppl.compile.events import formula
 from ppl.compile.expansion import Imported, Step
-from ppl.compile.report import error, past_limit, settle
+from ppl.compile.report import past_limit, settle
 from ppl.compile.scope import Scope, label_of, unlabelled
+from ppl.diagnostics import ModelError
 from ppl.i18n import _
 from ppl.model.events import Term, variables_of
 from ppl.model.factor import Factor
@@ -33,11 +34,11 @@ def declare(statement: tree.Var | tree.Decision, scope: Scope, draft: Draft) -> 
 
 def declare_name(variable: Variable, node: tree.Name, scope: Scope, draft: Draft) -> int:
     if not variable.name:
-        raise error("empty-name", _("a name can't be empty"), node.span)
+        raise ModelError.of("empty-name", _("a name can't be empty"), node.span)
     index = draft.declare(variable, node.span)
     if scope.constants.has(variable.name):
         message = _("{name} is both a variable and a named number").format(name=variable.name)
-        raise error("duplicate-name", message, node.span, _("give one of them another name"))
+        raise ModelError.of("duplicate-name", message, node.span, _("give one of them another name"))
     return index
 
 
@@ -52,7 +53,7 @@ def _states(listed: tree.Vector, scope: Scope) -> tuple[str, ...]:
             labels = [_state(node)]
         for label in labels:
             if label in states:
-                raise error(
+                raise ModelError.of(
                     "duplicate-state", _("the state {state} is listed twice").format(state=label), node.span
                 )
             states[label] = None
@@ -64,7 +65,7 @@ def _states(listed: tree.Vector, scope: Scope) -> tuple[str, ...]:
 def _state(node: tree.Expression) -> str:
     label = label_of(node)
     if label == "":
-        raise error("empty-name", _("a name can't be empty"), node.span)
+        raise ModelError.of("empty-name", _("a name can't be empty"), node.span)
     if label and (isinstance(node, tree.Name) or label.lstrip("-").isdigit()):
         return label
     if isinstance(node, tree.Number):
@@ -72,7 +73,7 @@ def _state(node: tree.Expression) -> str:
     else:
         advice = _("for a state with this name, write {name}")
     message = _("a state is a name, a whole number, + or -")
-    raise error("bad-state", message, node.span, advice.format(name=quote(node.span.text)))
+    raise ModelError.of("bad-state", message, node.span, advice.format(name=quote(node.span.text)))
 
 
 def declare_definition(statement: tree.Def, scope: Scope, draft: Draft) -> None:
@@ -107,7 +108,7 @@ def _define(name: str, statement: tree.Def, scope: Scope, draft: Draft) -> None:
     if not (parents := variables_of(found)):
         message = _("def makes a variable from other variables, and this has none")
         advice = _("to name a number, write let {line}").format(line=statement.span.text[3:].strip())
-        raise error("constant-def", message, statement.formula.span, advice)
+        raise ModelError.of("constant-def", message, statement.formula.span, advice)
     states: tuple[str, ...] = BOOLEAN
     if isinstance(found, Term):
         from ppl.inference import term_values

@@ -10,7 +10,6 @@ from typing import TypeVar
 
 from ppl import limits
 from ppl.compile.constants import amount
-from ppl.compile.report import error
 from ppl.compile.scope import Scope, is_word
 from ppl.diagnostics import Error, LimitError, ModelError, Span
 from ppl.i18n import _
@@ -69,10 +68,10 @@ def distribution(node: tree.Expression, variable: Variable, scope: Scope) -> Row
         message = _("{text} could be one number with a decimal comma, or two numbers").format(text=node.text)
         advice = _("write {number} or <{numbers}>")
         advice = advice.format(number=node.text.replace(",", "."), numbers=node.text.replace(",", ", "))
-        raise error("ambiguous-comma", message, node.span, advice)
+        raise ModelError.of("ambiguous-comma", message, node.span, advice)
     if isinstance(node, tree.Logic):
         advice = _("write {line}").format(line=f"<{node.span.text.strip('()')}>")
-        raise error("round-brackets", _("a list goes in < > or [ ]"), node.span, advice)
+        raise ModelError.of("round-brackets", _("a list goes in < > or [ ]"), node.span, advice)
     if size == 1:
         return _probabilities(tree.Vector((tree.Entry(None, node, node.span),), node.span), variable, scope)
     if (true_state := variable.true_state) is None:
@@ -81,7 +80,7 @@ def distribution(node: tree.Expression, variable: Variable, scope: Scope) -> Row
         advice = _("give a number for each state, as in <{row}>").format(
             row=", ".join([shown(value), *["…"] * (min(size, 6) - 2), "_"])
         )
-        raise error(
+        raise ModelError.of(
             "lone-number",
             message.format(name=variable.name, states=listing(variable.states)),
             node.span,
@@ -119,14 +118,14 @@ def probability(node: tree.Expression, scope: Scope) -> Fraction:
                 advice = _("write {number}% for a percentage; for counts, put weights before the list")
                 advice = advice.format(number=node.text)
         message = _("a probability lies between 0 and 1, and this is {value}").format(value=shown(value))
-        raise error("out-of-range", message, node.span, advice)
+        raise ModelError.of("out-of-range", message, node.span, advice)
     return value
 
 
 def weight(node: tree.Expression, scope: Scope) -> Fraction:
     value = amount(node, scope.constants)
     if value < 0:
-        raise error("negative", _("a weight or count can't be negative"), node.span)
+        raise ModelError.of("negative", _("a weight or count can't be negative"), node.span)
     return value
 
 
@@ -138,17 +137,19 @@ def by_state(vector: tree.Vector, variable: Variable, scope: Scope) -> dict[int,
             message = _("{name} has {states} states, but the list has {count}")
             message = message.format(name=variable.name, states=len(variable.states), count=len(entries))
             advice = _("give one number each for {states}").format(states=listing(variable.states))
-            raise error("row-length", message, vector.span, advice)
+            raise ModelError.of("row-length", message, vector.span, advice)
         return {state: entry.value for state, entry in enumerate(entries)}
     found: dict[int, tree.Expression] = {}
     for entry in entries:
         if not entry.label:
             advice = _("name all of them or none; between two rows of a table, put ; or a new line")
-            raise error("mixed-entries", _("only some entries of this list have a name"), vector.span, advice)
+            raise ModelError.of(
+                "mixed-entries", _("only some entries of this list have a name"), vector.span, advice
+            )
         state = scope.state(entry.label, variable)
         if state in found:
             message = _("the state {state} is listed twice").format(state=variable.states[state])
-            raise error("duplicate-state", message, entry.label.span)
+            raise ModelError.of("duplicate-state", message, entry.label.span)
         found[state] = entry.value
     return found
 
@@ -161,7 +162,7 @@ def _weights(vector: tree.Vector, variable: Variable, scope: Scope) -> Row:
 
 
 def all_zero(span: Span) -> ModelError:
-    return error("all-zero", _("these numbers are all 0"), span, _("at least one must be above 0"))
+    return ModelError.of("all-zero", _("these numbers are all 0"), span, _("at least one must be above 0"))
 
 
 def _probabilities(vector: tree.Vector, variable: Variable, scope: Scope) -> Row:
@@ -172,7 +173,7 @@ def _probabilities(vector: tree.Vector, variable: Variable, scope: Scope) -> Row
         elif rest is None:
             rest = state
         else:
-            raise error("two-rests", _("only one entry can take the rest"), node.span)
+            raise ModelError.of("two-rests", _("only one entry can take the rest"), node.span)
     return completed(row, rest, vector.span, lambda: _mend(vector, row, variable))
 
 
@@ -187,8 +188,10 @@ def completed(row: Sequence[Fraction], rest: int | None, span: Span, advice: Cal
         return tuple(value / total for value in row)
     if rest is not None:
         message = _("these numbers already add up to {total}, so nothing is left for the rest")
-        raise error("row-sum", message.format(total=shown(total)), span)
-    raise error("row-sum", _("this row adds up to {total}, not 1").format(total=shown(total)), span, advice())
+        raise ModelError.of("row-sum", message.format(total=shown(total)), span)
+    raise ModelError.of(
+        "row-sum", _("this row adds up to {total}, not 1").format(total=shown(total)), span, advice()
+    )
 
 
 def _mend(vector: tree.Vector, row: Sequence[Fraction], variable: Variable) -> str:

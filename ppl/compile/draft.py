@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import Any
 
 from ppl import limits
-from ppl.compile.report import Findings, circle, error, first_at, past_limit
+from ppl.compile.report import Findings, circle, first_at, past_limit
 from ppl.compile.scope import Scope, Vocabulary, stem_of, too_many_variables
-from ppl.diagnostics import Diagnostic, Error, Span
+from ppl.diagnostics import Diagnostic, Error, ModelError, Span
 from ppl.i18n import _
 from ppl.model.factor import Factor
 from ppl.model.graph import find_cycle
@@ -52,7 +52,7 @@ class Draft:
                 advice: str = _("def declares its own variable, so it needs no var")
             else:
                 advice = first_at(self.declared[first], span)
-            raise error("duplicate-name", message, span, advice)
+            raise ModelError.of("duplicate-name", message, span, advice)
         if len(self.variables) >= limits.VARIABLES:
             raise too_many_variables(span)
         self.declared.append(span)
@@ -63,13 +63,13 @@ class Draft:
         name = self.variables[child].name
         if child in self.decisions:
             message = _("{name} is a decision: it is chosen, so it takes no table").format(name=name)
-            raise error(
+            raise ModelError.of(
                 "table-for-decision", message, span, _("to give it probabilities, declare it with var")
             )
         if first := self.stated.get(child):
             if first.source.name == span.source.name and first.start > span.start:
                 first, span = span, first
-            raise error(
+            raise ModelError.of(
                 "second-table", _("{name} already has a table").format(name=name), span, first_at(first, span)
             )
         self.stated[child] = span

@@ -7,7 +7,6 @@ from fractions import Fraction
 from typing import Any
 
 from ppl.compile.constants import full_name
-from ppl.compile.report import error
 from ppl.compile.scope import Scope, label_of, number_or_pair, unlabelled
 from ppl.diagnostics import Error, ModelError
 from ppl.i18n import _
@@ -56,7 +55,7 @@ def event(node: tree.Expression, scope: Scope) -> Event:
         if isinstance(node.operand, tree.Name) and isinstance(node.operand.subscript, tree.Range):
             message = _("this could mean that none of them is true, or that not all are")
             advice = _("write {name} = F, or not ({name} = T)").format(name=node.operand.span.text)
-            raise error("ambiguous-not", message, node.span, advice)
+            raise ModelError.of("ambiguous-not", message, node.span, advice)
         return negation(event(node.operand, scope), scope)
     if isinstance(node, tree.Unary) and (signed := bare_variables(node.operand, scope)):
         # +x and -x, as some courses write them.
@@ -81,7 +80,7 @@ def _truth(index: int, true: bool, node: tree.Expression, scope: Scope) -> InSta
             name=variable.name
         )
         advice = _("write {example}; its states are {states}")
-        raise error(
+        raise ModelError.of(
             "state-needed",
             message,
             node.span,
@@ -102,12 +101,12 @@ def _bare_state(node: tree.Expression, scope: Scope) -> InStates:
         advice = _("say which: {choices}").format(
             choices=listing([scope.spell(*owner) for owner in owners[:9]])
         )
-        raise error("ambiguous-state", message, node.span, advice)
+        raise ModelError.of("ambiguous-state", message, node.span, advice)
     if isinstance(node, tree.Name) and not scope.constants.find(name := full_name(node, scope.constants)):
         raise vocabulary.unknown(name, node.span, or_state=True)
     if isinstance(node, tree.Call) and node.function in ("do", "likelihood"):
         message = _("{word}(…) is a piece of evidence of its own").format(word=node.function)
-        raise error(
+        raise ModelError.of(
             "not-an-event", message, node.span, _("put it right of the bar, apart from the rest by a comma")
         )
     if isinstance(node, tree.Unary) and isinstance(node.operand, tree.Name):
@@ -119,14 +118,16 @@ def _bare_state(node: tree.Expression, scope: Scope) -> InStates:
             advice = _("a probability is written P(Musuh | Alarm)")
         case _:
             advice = _("an event is true or false, such as Alarm=T or D1 + D2 >= 7")
-    raise error("not-an-event", _("an event should come here"), node.span, advice)
+    raise ModelError.of("not-an-event", _("an event should come here"), node.span, advice)
 
 
 def _comparison(node: tree.Compare, scope: Scope) -> Event:
     left, relation, right = scope.as_name(node.left), node.relation, node.right
     if isinstance(left, tree.Number) and not tree.names_in(right):
         advice = _("an event is true or false, such as Alarm=T or D1 + D2 >= 7")
-        raise error("not-an-event", _("this compares numbers, and names no variable"), node.span, advice)
+        raise ModelError.of(
+            "not-an-event", _("this compares numbers, and names no variable"), node.span, advice
+        )
     # Left of a sign a name is a variable, whatever states there are.
     named = isinstance(left, tree.Name) and not _is_constant(left, scope)
     variables = scope.listed([left]) if named else ()
@@ -148,7 +149,7 @@ def _comparison(node: tree.Compare, scope: Scope) -> Event:
                 count=len(values), size=len(variables)
             )
             advice = _("for any of several states, write {name} in {{…}}").format(name=left.span.text)
-            raise error("row-length", message, right.span, advice if len(variables) == 1 else None)
+            raise ModelError.of("row-length", message, right.span, advice if len(variables) == 1 else None)
     parts = [_equal(variable, value, node, scope) for variable, value in zip(variables, values, strict=True)]
     if relation == "!=" and isinstance(right, tree.Vector):
         return negation(conjunction(parts), scope)
@@ -178,7 +179,9 @@ def _membership(node: tree.Compare, variables: Sequence[int], scope: Scope) -> E
     members = node.right
     if not isinstance(members, tree.Vector | tree.Range):
         advice = _("for example: {example}").format(example="Die in {2, 4, 6}")
-        raise error("not-a-set", _("a set of states in braces should come here"), members.span, advice)
+        raise ModelError.of(
+            "not-a-set", _("a set of states in braces should come here"), members.span, advice
+        )
     if variables:
         return conjunction(
             [InStates(v, frozenset(scope.states(members, scope.variables[v]))) for v in variables]
@@ -222,7 +225,9 @@ def _same_state(first: int, second: int, node: tree.Compare, scope: Scope) -> Ev
     if not pairs:
         message = _("{first} and {second} have no state in common, so they are never equal")
         advice = _("the states of {name} are {states}").format(name=left.name, states=listing(left.states))
-        raise error("no-shared-state", message.format(first=left.name, second=right.name), node.span, advice)
+        raise ModelError.of(
+            "no-shared-state", message.format(first=left.name, second=right.name), node.span, advice
+        )
     if left.integers and right.integers:
         return Comparison(ValueOf(first), "=", ValueOf(second))
     both = tuple(And((is_state(first, mine), is_state(second, theirs))) for mine, theirs in pairs)
@@ -255,10 +260,12 @@ def term(node: tree.Expression, scope: Scope) -> Term:
         if isinstance(operand, tree.Call) and operand.function not in ("p", "e"):
             message = _("arithmetic has only + - * / and ^, and no {name}").format(name=operand.function)
             advice = _("list the cases with or, or with in {…}")
-            raise error("unknown-function", message, operand.span, advice)
+            raise ModelError.of("unknown-function", message, operand.span, advice)
         if isinstance(operand, tree.Call):
             message = _("a question can't stand inside an event or another question")
-            raise error("nested-question", message, operand.span, _("ask for it in a query of its own"))
+            raise ModelError.of(
+                "nested-question", message, operand.span, _("ask for it in a query of its own")
+            )
         return scope.number(operand)
 
     found: Term = arithmetic(node, leaf)
@@ -279,7 +286,7 @@ def _value_of(index: int, node: tree.Expression, scope: Scope) -> Term:
         advice = _("to count with it, declare var {name} <1, 0>; for either event, write or").format(
             name=spell_name(variable.name)
         )
-    raise error("not-numeric", message.format(name=variable.name), node.span, advice)
+    raise ModelError.of("not-numeric", message.format(name=variable.name), node.span, advice)
 
 
 def _size(item: Term) -> int:
@@ -292,7 +299,9 @@ def formula(node: tree.Expression, scope: Scope) -> Event | Term:
     """What follows the = of a `def`."""
     assert isinstance(node, tree.Call)
     if node.given or not node.groups:
-        raise error("bar-in-def", _("a def has no bar"), node.span, _("for either of two events, write or"))
+        raise ModelError.of(
+            "bar-in-def", _("a def has no bar"), node.span, _("for either of two events, write or")
+        )
     first, *others = node.groups[0]
     if isinstance(first, tree.Name):
         variables = bare_variables(first, scope)

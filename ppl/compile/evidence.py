@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 
 from ppl.compile.distributions import ZERO, all_zero, by_state, minding_commas
 from ppl.compile.events import event
-from ppl.compile.report import error
 from ppl.compile.scope import Scope, label_of
 from ppl.diagnostics import Error, ModelError, Span
 from ppl.i18n import _
@@ -49,11 +48,13 @@ def check_together(whole: Evidence, span: Span, scope: Scope) -> Evidence:
     for variable, state in whole.interventions:
         if done.setdefault(variable, state) != state:
             message = _("do sets {name} to two different states").format(name=scope.variables[variable].name)
-            raise error("conflicting-do", message, span)
+            raise ModelError.of("conflicting-do", message, span)
     seen: set[str] = set()
     for name, _value in (soft.feature for soft in whole.likelihoods if soft.feature):
         if name in seen:
-            raise error("repeated-variable", _("{name} is given a value twice").format(name=name), span)
+            raise ModelError.of(
+                "repeated-variable", _("{name} is given a value twice").format(name=name), span
+            )
         seen.add(name)
     return whole
 
@@ -65,17 +66,19 @@ def assignments(nodes: Iterable[tree.Expression], scope: Scope) -> list[tuple[in
         for part in conjuncts(event(node, scope)):
             if not isinstance(part, InStates) or len(part.states) != 1:
                 advice = _("for example: {example}").format(example="Alarm=T")
-                raise error("one-state", _("this should give a variable one state"), node.span, advice)
+                raise ModelError.of(
+                    "one-state", _("this should give a variable one state"), node.span, advice
+                )
             if part.variable in found:
                 message = _("{name} is in this list twice").format(name=scope.variables[part.variable].name)
-                raise error("repeated-variable", message, node.span)
+                raise ModelError.of("repeated-variable", message, node.span)
             (found[part.variable],) = part.states
     return list(found.items())
 
 
 def _interventions(node: tree.Call, scope: Scope, network: Network) -> list[tuple[int, int]]:
     if node.given or len(node.groups) != 1:
-        raise error("arguments", _("do is written {example}").format(example="do(X=a)"), node.span)
+        raise ModelError.of("arguments", _("do is written {example}").format(example="do(X=a)"), node.span)
     found = assignments(node.groups[0], scope)
     for variable, _state in found:
         name = scope.variables[variable].name
@@ -84,10 +87,10 @@ def _interventions(node: tree.Call, scope: Scope, network: Network) -> list[tupl
         if in_joint or (undirected and variable not in network.decisions):
             message = _("the model does not say what causes {name}, so do has no meaning for it")
             advice = _("a joint or factor has no arrows; state the model with prior and cpt")
-            raise error("do-without-arrows", message.format(name=name), node.span, advice)
+            raise ModelError.of("do-without-arrows", message.format(name=name), node.span, advice)
         if variable in scope.vocabulary.terms and not scope.variables[variable].integers:
             message = _("do can't set {name}, a def whose values are not whole numbers").format(name=name)
-            raise error("do-without-arrows", message, node.span)
+            raise ModelError.of("do-without-arrows", message, node.span)
     return found
 
 
@@ -95,7 +98,7 @@ def _soft(node: tree.Call, scope: Scope) -> Likelihood:
     items = [item for group in node.groups for item in group]
     if node.given or len(items) != 2 or not isinstance(items[1], tree.Vector):
         message = _("likelihood is written {example}").format(example="likelihood(X, <0.8, 0.2>)")
-        raise error("arguments", message, node.span)
+        raise ModelError.of("arguments", message, node.span)
     if re.search(r"(?<![\w.])0,(?![01]\b)[0-9]+\b(?!\.)", items[1].span.text):
         raise ModelError(decimal_commas(items[1].span))  # no sum would show that <0,8> was not 0 and 8
     index = scope.variable(items[0])
@@ -104,7 +107,7 @@ def _soft(node: tree.Call, scope: Scope) -> Likelihood:
     def read(vector: tree.Vector) -> Likelihood:
         weights = {state: scope.number(value) for state, value in by_state(vector, variable, scope).items()}
         if min(weights.values()) < 0:
-            raise error("negative", _("a weight or count can't be negative"), vector.span)
+            raise ModelError.of("negative", _("a weight or count can't be negative"), vector.span)
         if not any(weights.values()):
             raise all_zero(vector.span)
         return Likelihood(index, tuple(weights.get(state, ZERO) for state in range(len(variable.states))))
@@ -126,5 +129,5 @@ def _feature(node: tree.Expression, scope: Scope) -> Likelihood | None:
         except Error as problem:
             raise problem.at(node.span) from None
     if (text := label_of(node.right)) is None:
-        raise error("not-text", _("text in quotes should come here"), node.right.span)
+        raise ModelError.of("not-text", _("text in quotes should come here"), node.right.span)
     return feature.likelihood(text)

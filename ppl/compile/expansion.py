@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from ppl import limits
 from ppl.compile.constants import Constants, integers, length
-from ppl.compile.report import AlreadyReported, Budget, Findings, error, past_limit
+from ppl.compile.report import AlreadyReported, Budget, Findings, past_limit
 from ppl.compile.scope import Scope, unlabelled
 from ppl.diagnostics import Diagnostic, ModelError, QueryError, Span
 from ppl.files import read_source
@@ -120,7 +120,7 @@ class Expansion:
 
         path = scope.files.locate(statement.path)
         if path.resolve() in map(Path.resolve, [*self._importing, Path(statement.span.source.name)]):
-            raise error("import-cycle", _("this file ends up importing itself"), statement.path.span)
+            raise ModelError.of("import-cycle", _("this file ends up importing itself"), statement.path.span)
         if path.resolve() in map(Path.resolve, self.files):
             return
         if len(self._importing) >= limits.IMPORT_DEPTH:
@@ -136,7 +136,7 @@ class Expansion:
             return
         if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods"):
             advice = _("write data d {path}").format(path=statement.path.span.text)
-            raise error(
+            raise ModelError.of(
                 "import-sheet", _("import reads models, and this is a sheet"), statement.path.span, advice
             )
         statements, errors = scope.files.read(path, _statements)

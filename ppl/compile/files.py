@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Protocol, TypeVar, cast
 
-from ppl.compile.report import error
+from ppl.diagnostics import ModelError
 from ppl.i18n import _, current_language
 from ppl.model.names import suggestion
 from ppl.syntax import tree
@@ -37,7 +37,9 @@ class Folder:
         """In a path a backslash is Windows' separator, never an escape."""
         if self.path is None:
             advice = _("write what it holds into the model itself")
-            raise error("no-files", _("this model is not allowed to read other files"), name.span, advice)
+            raise ModelError.of(
+                "no-files", _("this model is not allowed to read other files"), name.span, advice
+            )
         typed = name.span.text[1:-1]
         path = self.path / (typed[:1] + typed[1:].replace("\\\\", "\\")).replace("\\", "/")
         if os.path.isfile(path):
@@ -47,7 +49,7 @@ class Folder:
         except (OSError, ValueError):
             beside = []
         advice = suggestion(path.name, beside) or _("a path starts from the folder of the file it stands in")
-        raise error("no-file", _("there is no file {path}").format(path=typed), name.span, advice)
+        raise ModelError.of("no-file", _("there is no file {path}").format(path=typed), name.span, advice)
 
     def read(self, path: Path, reader: Callable[[Path], Content]) -> Content:
         """A grader compiles one text many times, and need read each file once."""

@@ -13,11 +13,11 @@ from ppl.compile.constants import full_name
 from ppl.compile.datasets import MISSING, Dataset, dataset
 from ppl.compile.draft import Draft
 from ppl.compile.expansion import Step
-from ppl.compile.report import AlreadyReported, error, first_at, past_limit
+from ppl.compile.report import AlreadyReported, first_at, past_limit
 from ppl.compile.rows import spell_row
 from ppl.compile.scope import Scope, is_word, once_each, stem_of
 from ppl.compile.tables import normalised
-from ppl.diagnostics import Diagnostic, Error, Span
+from ppl.diagnostics import Diagnostic, Error, ModelError, Span
 from ppl.i18n import _
 from ppl.model.factor import Factor, Ratios
 from ppl.model.features import Gaussian, Words, split_words
@@ -72,7 +72,7 @@ class Learning:
     def _read(self, statement: tree.Data, scope: Scope) -> None:
         name, span = full_name(statement.name, scope.constants), statement.name.span
         if name in self.datasets:
-            raise error(
+            raise ModelError.of(
                 "duplicate-name",
                 _("{name} is declared twice").format(name=name),
                 span,
@@ -87,7 +87,7 @@ class Learning:
             advice = suggestion(typed, self.datasets) or _(
                 'name it first: data d "file.csv", and then write from d'
             )
-            raise error(
+            raise ModelError.of(
                 "unknown-data", _("there is no data called {name}").format(name=typed), node.span, advice
             )
         if name is None or (data := self.datasets[name]) is None:
@@ -108,7 +108,7 @@ class Learning:
                 for column in (data.column(name, node.span) for name in scope.names(node)):
                     if column in roles:
                         message = _("the column {name} is named twice in this statement").format(name=column)
-                        raise error("repeated-variable", message, node.span)
+                        raise ModelError.of("repeated-variable", message, node.span)
                     roles[column] = role
                     found.append(column)
             return found
@@ -117,7 +117,7 @@ class Learning:
         families = [(*parents, child) for child in children]
         for word, option in options.items():
             if word in _NAIVE_BAYES_ONLY and not statement.naive_bayes:
-                raise error(
+                raise ModelError.of(
                     "unknown-option",
                     _("{word} goes with naive_bayes, not with learn").format(word=word),
                     option.span,
@@ -129,10 +129,12 @@ class Learning:
             families += [(children[0], column) for column in data.columns if column not in roles]
         smoothing = scope.number(options["smoothing"].values[0]) if "smoothing" in options else Fraction(0)
         if smoothing < 0:
-            raise error("negative", _("smoothing can't be negative"), options["smoothing"].span)
+            raise ModelError.of("negative", _("smoothing can't be negative"), options["smoothing"].span)
         variance = options.get("variance")
         if variance and not is_word(variance.values[0], "population", "sample"):
-            raise error("unknown-option", _("the variance is population or sample"), variance.values[0].span)
+            raise ModelError.of(
+                "unknown-option", _("the variance is population or sample"), variance.values[0].span
+            )
         if smoothing and not statement.naive_bayes and not parents and "smooth_prior" not in options:
             message = _("a table without parents is not smoothed")
             span = options["smoothing"].span
@@ -165,7 +167,9 @@ class Learning:
             if cell not in MISSING:
                 states.setdefault(cell.casefold(), cell)
         if not states:
-            raise error("no-data", _("the column {name} has no values").format(name=column), statement.span)
+            raise ModelError.of(
+                "no-data", _("the column {name} has no values").format(name=column), statement.span
+            )
         if len(states) > limits.STATES:
             raise past_limit(_("a variable can have at most {limit} states"), limits.STATES, statement.span)
         if statement.naive_bayes and len(states) == len(cells) >= _IDENTIFIER_ROWS:
@@ -208,7 +212,9 @@ class Learning:
         for column, kind in plan.features.items():
             if column in scope.vocabulary.features or scope.vocabulary.match(column) is not None:
                 message = _("{name} is declared twice").format(name=column)
-                raise error("duplicate-name", message, span, _("a gaussian or words column needs no var"))
+                raise ModelError.of(
+                    "duplicate-name", message, span, _("a gaussian or words column needs no var")
+                )
             (parent,) = plan.families[0]
             pairs = zip(coded[parent], plan.data.columns[column], strict=True)
             seen = Counter(
@@ -251,10 +257,10 @@ def _table(
         if not any(run):
             name = scope.variables[over[-1]].name
             if len(over) == 1:
-                raise error("no-data", _("the column {name} has no values").format(name=name), span)
+                raise ModelError.of("no-data", _("the column {name} has no values").format(name=name), span)
             message = _("the data has no value of {name} where {states}, so there is nothing to count")
             message = message.format(name=name, states=spell_row(position, over[:-1], scope))
-            raise error("unseen-row", message, span, _("add smoothing 1, or more data"))
+            raise ModelError.of("unseen-row", message, span, _("add smoothing 1, or more data"))
     draft.tables[over[-1]] = Factor(over, normalised(runs))
     draft.counts[over[-1]] = Counts(tuple(counts), smoothing)
 
@@ -272,7 +278,9 @@ def _gaussian(
         if count * squares == total**2:
             message = _("{name} needs two different values where {state}, or it has no spread")
             message = message.format(name=column, state=scope.spell(parent, state))
-            raise error("no-variance", message, plan.statement.span, _("add rows, or ignore this column"))
+            raise ModelError.of(
+                "no-variance", message, plan.statement.span, _("add rows, or ignore this column")
+            )
         means.append(Fraction(total, count * values.denominator))
         spread = Fraction(count * squares - total**2, count * values.denominator**2)
         variances.append(spread / (count if plan.population else count - 1))
@@ -304,6 +312,6 @@ def _words(column: str, parent: int, seen: Counter[tuple[int, str]], plan: Recip
     if 0 in totals and not plan.smoothing:
         message = _("the data has no value of {name} where {states}, so there is nothing to count")
         message = message.format(name=column, states=scope.spell(parent, totals.index(0)))
-        raise error("unseen-row", message, plan.statement.span, _("add smoothing 1, or more data"))
+        raise ModelError.of("unseen-row", message, plan.statement.span, _("add smoothing 1, or more data"))
     counts = {word: tuple(own[word] for own in by_class) for word in words}
     return Words(column, parent, counts, totals, plan.smoothing)

@@ -22,12 +22,8 @@ class Waiting(Exception):
         self.name = name
 
 
-def error(code: str, message: str, span: Span | None, advice: str | None = None) -> ModelError:
-    return ModelError(Diagnostic(code, message, span, advice))
-
-
 def past_limit(message: str, limit: int, span: Span, advice: str | None = None) -> LimitError:
-    return LimitError(Diagnostic("too-large", message.format(limit=format_count(limit)), span, advice))
+    return LimitError.of("too-large", message.format(limit=format_count(limit)), span, advice)
 
 
 def first_at(span: Span, here: Span) -> str:

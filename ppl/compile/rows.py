@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from ppl.compile.report import AlreadyReported, Findings, error
+from ppl.compile.report import AlreadyReported, Findings
 from ppl.compile.scope import Scope, is_word
 from ppl.diagnostics import ModelError, Span
 from ppl.i18n import _, ngettext
@@ -33,14 +33,14 @@ def read_rows(
     def place(number: int, row: tree.Row) -> None:
         if row.keys is None:
             if default:
-                raise error("overlapping-rows", _("a table has only one else"), row.span)
+                raise ModelError.of("overlapping-rows", _("a table has only one else"), row.span)
             default.append(number)
             return
         for position in _positions(row.keys, over, scope, known):
             if (earlier := covering[position]) is not None:
                 message = _("two rows cover {states}").format(states=spell_row(position, over, scope))
                 advice = _("the other is on line {line}; for all the remaining rows, write else: …")
-                raise error(
+                raise ModelError.of(
                     "overlapping-rows",
                     message,
                     _keys_span(row.keys),
@@ -76,7 +76,7 @@ def _positions(keys: Sequence[tree.Entry], over: Sequence[int], scope: Scope, kn
     if len(keys) != len(over):
         names = listing([scope.variables[variable].name for variable in over])
         message = _("this row needs one state each for {names}").format(names=names)
-        raise error(
+        raise ModelError.of(
             "row-states", message, _keys_span(keys), _("put commas between them; * stands for every state")
         )
     chosen: dict[int, Sequence[int]] = {}
@@ -87,7 +87,7 @@ def _positions(keys: Sequence[tree.Entry], over: Sequence[int], scope: Scope, kn
         index, states = known[typed]
         if index in chosen:
             message = _("this row gives {name} two states").format(name=scope.variables[index].name)
-            raise error("row-states", message, key.span, _("name every variable in the row, or none"))
+            raise ModelError.of("row-states", message, key.span, _("name every variable in the row, or none"))
         chosen[index] = states
     return Domain.of(over, scope.variables).matching(map(chosen.__getitem__, over))
 
@@ -96,7 +96,7 @@ def _labelled(label: tree.Name, over: Sequence[int], scope: Scope) -> int:
     if (index := scope.variable(label)) not in over:
         message = _("{name} is not in the head of this table").format(name=scope.variables[index].name)
         names = listing([scope.variables[variable].name for variable in over])
-        raise error(
+        raise ModelError.of(
             "row-states", message, label.span, _("rows name the states of {names}").format(names=names)
         )
     return index
@@ -138,6 +138,6 @@ def missing_rows(
         if line
         else _("add {keys}: …, or else: … for all that are left").format(keys=keys)
     )
-    return error(
+    return ModelError.of(
         "missing-row", message.format(states=spell_row(position, over, scope), count=others), span, advice
     )

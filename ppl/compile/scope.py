@@ -11,7 +11,7 @@ from itertools import islice
 from ppl import limits
 from ppl.compile.constants import Constants, filled_range, full_name, length, number
 from ppl.compile.files import NO_FILES, Files
-from ppl.compile.report import AlreadyReported, Budget, Waiting, error, past_limit
+from ppl.compile.report import AlreadyReported, Budget, Waiting, past_limit
 from ppl.diagnostics import ModelError, Span
 from ppl.i18n import _
 from ppl.model.events import Term
@@ -145,7 +145,7 @@ class Vocabulary:
             advice = _("put it right of the bar with a value, as in {name}=…").format(
                 name=spell_name(feature)
             )
-            return error("feature-as-variable", message.format(name=feature), span, advice)
+            return ModelError.of("feature-as-variable", message.format(name=feature), span, advice)
         families, names = self.families, self._searched(stem)
         problem = unknown_variable(typed, [*names, *self.feature_names], span)
         if (family := families.get(stem) or families.get(stem.rstrip("0123456789_"))) and family[0].endswith(
@@ -216,7 +216,7 @@ class Scope:
                 index = self.vocabulary.find(name, node.span)
                 if index in found:
                     message = _("{name} is in this list twice").format(name=self.variables[index].name)
-                    raise error("repeated-variable", message, node.span)
+                    raise ModelError.of("repeated-variable", message, node.span)
                 found[index] = None
         return tuple(found)
 
@@ -243,7 +243,7 @@ class Scope:
         elif not isinstance(node, tree.Number | tree.Unary | tree.Operation):
             advice = _("its states are {states}").format(states=listing(variable.states))
             message = _("a state of {name} should come here").format(name=variable.name)
-            raise error("not-a-state", message, node.span, advice)
+            raise ModelError.of("not-a-state", message, node.span, advice)
         elif (typed := node.span.text) in variable.states:
             return variable.states.index(typed)  # such as light-on, typed without its quotes
         if isinstance(node, tree.Number) and "," in node.text and variable.integers:
@@ -289,7 +289,9 @@ def is_word(node: tree.Expression, *words: str) -> bool:
 def unlabelled(vector: tree.Vector) -> list[tree.Expression]:
     for entry in vector.entries:
         if entry.label:
-            raise error("unexpected-name", _("the entries of this list take no names"), entry.label.span)
+            raise ModelError.of(
+                "unexpected-name", _("the entries of this list take no names"), entry.label.span
+            )
     return [entry.value for entry in vector.entries]
 
 
@@ -297,7 +299,9 @@ def number_or_pair(node: tree.Number) -> ModelError:
     """For `1,0` or `7,11` where only a whole number makes sense."""
     message = _("{text} could be one number with a decimal comma, or two numbers").format(text=node.text)
     advice = _("for either value, write in {{{values}}}; for a family's states in turn, write = <{values}>")
-    return error("ambiguous-comma", message, node.span, advice.format(values=node.text.replace(",", ", ")))
+    return ModelError.of(
+        "ambiguous-comma", message, node.span, advice.format(values=node.text.replace(",", ", "))
+    )
 
 
 def too_many_variables(span: Span) -> Exception:
@@ -305,7 +309,9 @@ def too_many_variables(span: Span) -> Exception:
 
 
 def _not_a_variable(node: tree.Expression) -> ModelError:
-    return error("not-a-variable", _("the name of a variable should come here, on its own"), node.span)
+    return ModelError.of(
+        "not-a-variable", _("the name of a variable should come here, on its own"), node.span
+    )
 
 
 def once_each(options: Iterable[tree.Option], repeatable: Collection[str] = ()) -> dict[str, tree.Option]:
@@ -313,7 +319,7 @@ def once_each(options: Iterable[tree.Option], repeatable: Collection[str] = ()) 
     for option in options:
         if earlier := found.get(option.word):
             if option.word not in repeatable:
-                raise error(
+                raise ModelError.of(
                     "repeated-option", _("{word} is given twice").format(word=option.word), option.span
                 )
             option = replace(option, values=earlier.values + option.values)

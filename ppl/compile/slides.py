@@ -17,7 +17,7 @@ from ppl.compile.draft import Draft
 from ppl.compile.events import bare_variables
 from ppl.compile.evidence import assignments
 from ppl.compile.expansion import Step
-from ppl.compile.report import AlreadyReported, error, first_at
+from ppl.compile.report import AlreadyReported, first_at
 from ppl.compile.rows import missing_rows, spell_row
 from ppl.compile.scope import Scope, is_word, label_of, stem_of
 from ppl.diagnostics import Diagnostic, ModelError, Span
@@ -133,7 +133,7 @@ def read_line(
         stated = assignments(items, scope)
     if len(stated) != 1 and not bare:
         advice = _("for several together, use a joint table, or write P(A) and P(B | A)")
-        raise error(
+        raise ModelError.of(
             "one-variable", _("a line like this gives the probability of one variable"), head.span, advice
         )
     for child, state in stated:
@@ -142,7 +142,7 @@ def read_line(
         given = dict(assignments([item for group in head.given for item in group], scope))
         if child in given:
             message = _("{name} can't be its own parent").format(name=scope.variables[child].name)
-            raise error("cycle", message, head.span)
+            raise ModelError.of("cycle", message, head.span)
         if state is None:
             chances = dict(enumerate(distribution(value, scope.variables[child], scope)))
         else:
@@ -194,7 +194,9 @@ def _different_parents(child: int, lines: Sequence[Line], odd: Line, draft: Draf
         advice = _("line {line} has {names}")
         advice = advice.format(line=lines[0].span.line, names=listing(draft.names(lines[0].given)))
     message = _("every line for {name} needs the same variables right of the bar")
-    return error("different-parents", message.format(name=draft.variables[child].name), odd.span, advice)
+    return ModelError.of(
+        "different-parents", message.format(name=draft.variables[child].name), odd.span, advice
+    )
 
 
 def stated_chances(child: int, lines: Sequence[Line], scope: Scope) -> dict[int, Fraction]:
@@ -206,7 +208,7 @@ def stated_chances(child: int, lines: Sequence[Line], scope: Scope) -> dict[int,
                 message = _("this probability of {event} is stated twice").format(
                     event=scope.spell(child, state)
                 )
-                raise error("overlapping-rows", message, line.span, first_at(first.span, line.span))
+                raise ModelError.of("overlapping-rows", message, line.span, first_at(first.span, line.span))
             chances[state] = chance
     return chances
 
@@ -218,7 +220,7 @@ def _row(child: int, lines: Sequence[Line], scope: Scope) -> Row:
         message = _("no probability is given here for {states}").format(
             states=listing([scope.spell(child, s) for s in left_out[:9]])
         )
-        raise error(
+        raise ModelError.of(
             "missing-state", message, lines[-1].span, _("only one state can be left out to take the rest")
         )
 

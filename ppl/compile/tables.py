@@ -22,10 +22,10 @@ from ppl.compile.distributions import (
     weight,
 )
 from ppl.compile.draft import Draft
-from ppl.compile.report import AlreadyReported, error, first_at
+from ppl.compile.report import AlreadyReported, first_at
 from ppl.compile.rows import missing_rows, read_rows
 from ppl.compile.scope import Scope, is_word, label_of, unlabelled
-from ppl.diagnostics import Span
+from ppl.diagnostics import ModelError, Span
 from ppl.i18n import _
 from ppl.model.factor import Factor, Ratios
 from ppl.model.network import Joint, NoisyOr, Utility
@@ -39,13 +39,13 @@ def table(statement: tree.TableStatement, scope: Scope, draft: Draft) -> None:
     parents, body = scope.listed(statement.parents), statement.body
     if parents and len(children) > 1 and len(statement.children) > 1:
         advice = _("give each its own cpt, or use a joint table")
-        raise error(
+        raise ModelError.of(
             "one-variable", _("a cpt has one variable left of the bar"), statement.children[1].span, advice
         )
     for child in children:
         if child in parents:
             message = _("{name} can't be its own parent").format(name=scope.variables[child].name)
-            raise error("cycle", message, statement.children[0].span)
+            raise ModelError.of("cycle", message, statement.children[0].span)
         draft.parents[child] = parents
         if isinstance(body, tree.Gate):
             draft.tables[child] = _gate(body, child, parents, scope)
@@ -101,7 +101,7 @@ def _rows(
     if parents and not isinstance(body, tree.Rows) and not is_word(body, "uniform"):
         first = ", ".join(scope.variables[parent].states[0] for parent in parents[:6])
         advice = _("put the rows in braces: {example}").format(example=f"{{ {first}: …; … }}")
-        raise error(
+        raise ModelError.of(
             "rows-needed", _("a table with parents has a row for each of their states"), body.span, advice
         )
     row = distribution(_as_list(body) if isinstance(body, tree.Rows) else body, variable, scope)
@@ -122,7 +122,9 @@ def _as_list(body: tree.Rows) -> tree.Vector:
         )
         if label is None or not all(entry.label for entry in others) or first.label:
             advice = _("name the parents after a bar, as in cpt Alarm | Musuh")
-            raise error("no-parents", _("this table has rows, but no parents for them"), row.span, advice)
+            raise ModelError.of(
+                "no-parents", _("this table has rows, but no parents for them"), row.span, advice
+            )
         entries += [tree.Entry(tree.Name(label, row.span, True), first.value, row.span)]
         entries += others
     return tree.Vector(tuple(entries), body.span)
@@ -132,7 +134,7 @@ def _gate(gate: tree.Gate, child: int, parents: Sequence[int], scope: Scope) -> 
     for variable in (scope.variables[index] for index in (child, *parents)):
         if variable.true_state is None:
             message = _("noisy_or needs variables that are true or false, and {name} is not one")
-            raise error(
+            raise ModelError.of(
                 "not-truth-valued", message.format(name=variable.name), gate.span, _("write a full cpt")
             )
 
@@ -142,7 +144,7 @@ def _gate(gate: tree.Gate, child: int, parents: Sequence[int], scope: Scope) -> 
             message = _("noisy_or needs one number for each of the {count} parents").format(
                 count=len(parents)
             )
-            raise error("row-length", message, vector.span)
+            raise ModelError.of("row-length", message, vector.span)
         nodes = [named[parent] for parent in parents] if named else unlabelled(vector)
         return tuple(probability(node, scope) for node in nodes)
 
@@ -158,7 +160,9 @@ def grid(statement: tree.WeightTable, scope: Scope, draft: Draft) -> None:
         name = full_name(statement.name, scope.constants)
         if first := draft.utility_names.get(name):
             message = _("{name} is declared twice").format(name=name)
-            raise error("duplicate-name", message, statement.name.span, first_at(first, statement.name.span))
+            raise ModelError.of(
+                "duplicate-name", message, statement.name.span, first_at(first, statement.name.span)
+            )
         draft.utility_names[name] = statement.name.span
     for variable in over if statement.kind == "joint" else ():
         draft.claim(variable, _head(statement))
@@ -189,7 +193,7 @@ def _joint(over: tuple[int, ...], cells: Ratios, span: Span, draft: Draft) -> No
         if abs((added := Fraction(total, cells.denominator)) - 1) > SLACK:
             message = _("this table adds up to {total}, not 1").format(total=shown(added))
             advice = _("a joint table holds probabilities that add up to 1, or whole counts")
-            raise error("joint-sum", message, span, advice)
+            raise ModelError.of("joint-sum", message, span, advice)
         cells = Ratios(cells.numerators, total)
     draft.joints.append(Joint(Factor(over, cells), counts))
     sums = cells.numerators

@@ -7,10 +7,10 @@ from fractions import Fraction
 
 from ppl.compile.distributions import ONE, SLACK, ZERO, cells_of, shown
 from ppl.compile.draft import Draft
-from ppl.compile.report import AlreadyReported, error
+from ppl.compile.report import AlreadyReported
 from ppl.compile.scope import Scope
 from ppl.compile.slides import Line, stated_chances
-from ppl.diagnostics import Diagnostic, Span
+from ppl.diagnostics import Diagnostic, ModelError, Span
 from ppl.i18n import _
 from ppl.inference import DEFAULT
 from ppl.inference.engine import distribution
@@ -49,7 +49,7 @@ def _apply(child: int, lines: Sequence[Line], scope: Scope, draft: Draft) -> Non
                 advice = _(
                     "the table is complete without this line; to check a rounded total, use query … expect"
                 )
-                raise error("wrong-total", message, line.span, advice)
+                raise ModelError.of("wrong-total", message, line.span, advice)
 
 
 def _derive(child: int, state: int, total: Fraction, span: Span, scope: Scope, draft: Draft) -> None:
@@ -62,7 +62,7 @@ def _derive(child: int, state: int, total: Fraction, span: Span, scope: Scope, d
         message = _("{condition} has probability 0, so the total says nothing about its row").format(
             condition=condition
         )
-        raise error(
+        raise ModelError.of(
             "impossible-total", message, span, _("add {line}").format(line=f"P({event} | {condition}) = …")
         )
     chance = (total - known) / weights[gap]
@@ -71,7 +71,7 @@ def _derive(child: int, state: int, total: Fraction, span: Span, scope: Scope, d
             event=event, condition=condition
         )
         advice = _("with the other rows as they are, the total lies between {low} and {high}")
-        raise error(
+        raise ModelError.of(
             "impossible-total",
             message,
             span,
@@ -101,7 +101,9 @@ def _marginal(variable: int, span: Span, scope: Scope, draft: Draft) -> list[Fra
     factored = {member for potential in draft.potentials for member in potential.scope}
     if factored or not above.isdisjoint(draft.decisions):
         message = _("a total can't be used where decisions or factors bear on the variable")
-        raise error("unusable-total", message, span, _("state the table in full, and leave this line out"))
+        raise ModelError.of(
+            "unusable-total", message, span, _("state the table in full, and leave this line out")
+        )
     if lacking := above.difference(draft.tables):
         if bare := sorted(lacking.intersection(draft.without_numbers(), draft.arrows)):
             draft.report.add(draft.missing_table(bare, span))

@@ -96,7 +96,7 @@ def refuse_unread(path: Path) -> None:
     if known := _UNREAD.get(_suffix(path)):
         message = _("ppl can't read {ending} files").format(ending=_suffix(path))
         advice = _("open it in {tool}, and save it as {ending}").format(tool=known[0], ending=known[1])
-        raise FileError(Diagnostic("unknown-format", message, help=advice, file=str(path)))
+        raise FileError.of("unknown-format", message, help=advice, file=str(path))
 
 
 def parse_network(source: Source, kind: str, order: TableOrder | None = None) -> Loaded:
@@ -117,7 +117,7 @@ def _refuse_vanishing_numbers(source: Source) -> None:
             if not float(span.text):
                 message = _("this number is too small to be read from a network file")
                 advice = _("write 0, or state the model as .ppl text, which holds it exactly")
-                raise ModelError(Diagnostic("number-too-small", message, span, advice))
+                raise ModelError.of("number-too-small", message, span, advice)
 
 
 def write_network(
@@ -149,4 +149,4 @@ def _suffix(path: Path) -> str:
 def _unknown_format(path: Path) -> FileError:
     message = _("the ending of this file's name is not that of a known format")
     advice = _("the endings are {endings}").format(endings=", ".join([".ppl", *SUFFIXES]))
-    return FileError(Diagnostic("unknown-format", message, help=advice, file=str(path)))
+    return FileError.of("unknown-format", message, help=advice, file=str(path))

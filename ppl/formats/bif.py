@@ -7,7 +7,7 @@ import re
 from functools import partial
 
 from ppl import limits
-from ppl.diagnostics import Diagnostic, LimitError, ModelError, Source, Span
+from ppl.diagnostics import LimitError, ModelError, Source, Span
 from ppl.formats import Loaded, bulk
 from ppl.formats.draft import FileDraft, Head
 from ppl.formats.export import Export, labels
@@ -208,7 +208,7 @@ def _simplify(source: Source) -> tuple[str, dict[str, str]]:
                 message = _("this file has more than {limit} names").format(
                     limit=format_count(4 * limits.VARIABLES)
                 )
-                raise LimitError(Diagnostic("too-many-names", message, Span(source, start, end)))
+                raise LimitError.of("too-many-names", message, Span(source, start, end))
             kept = stand_ins.setdefault(name, '"' + chr(_FIRST_STAND_IN + len(stand_ins)))
         elif special[0] == "//":
             end = text.find("\n", end) % (len(text) + 1)

@@ -132,19 +132,19 @@ class FileDraft:
             message = _("this file has more than {limit} variables").format(
                 limit=format_count(limits.VARIABLES)
             )
-            raise LimitError(Diagnostic("too-many-variables", message, place()))
+            raise LimitError.of("too-many-variables", message, place())
         if states > limits.STATES:
             message = _("this variable has more than {limit} states").format(
                 limit=format_count(limits.STATES)
             )
-            raise LimitError(Diagnostic("too-many-states", message, place()))
+            raise LimitError.of("too-many-states", message, place())
 
     def check_room(self, cells: int, place: Place) -> None:
         """Call before making a table of that size."""
         if self._cells + cells > limits.TABLE_CELLS:
             message = _("the tables of this file have more than {limit} cells in all")
-            raise LimitError(
-                Diagnostic("table-too-large", message.format(limit=format_count(limits.TABLE_CELLS)), place())
+            raise LimitError.of(
+                "table-too-large", message.format(limit=format_count(limits.TABLE_CELLS)), place()
             )
 
     def numbers(self, name: str, passage: Passage, count: int) -> bulk.Cells:
@@ -213,7 +213,7 @@ class FileDraft:
 
     def finish(self) -> Loaded:
         if not self.variables:
-            raise ModelError(Diagnostic("empty", _("this file has no variables"), file=self.source.name))
+            raise ModelError.of("empty", _("this file has no variables"), file=self.source.name)
         heads = [self._heads.get(variable.name) for variable in self.variables]
         parents = tuple(head.parents if head else () for head in heads)
         if problems := [*self._missing_tables(), *self._cycle(parents), *self._bad_numbers()]:

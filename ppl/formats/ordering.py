@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ppl.diagnostics import Diagnostic, ModelError
+from ppl.diagnostics import ModelError
 from ppl.formats.places import Place
 from ppl.i18n import _
 
@@ -47,4 +47,4 @@ def unknown_order(name: str, place: Place) -> ModelError:
         "save the network as BIF, or state the order with --table-order: "
         "'agrum' if the first parent changes fastest (as in aGrUM 3.3.1), 'standard' if the last does"
     )
-    return ModelError(Diagnostic("unknown-order", message, place(), advice))
+    return ModelError.of("unknown-order", message, place(), advice)

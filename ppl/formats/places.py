@@ -48,7 +48,7 @@ def blank(match: re.Match[str]) -> str:
 
 
 def problem(code: str, message: str, place: Place, advice: str | None = None) -> ModelError:
-    return ModelError(Diagnostic(code, message, place(), advice))
+    return ModelError.of(code, message, place(), advice)
 
 
 def expected(what: str, source: Source, text: str, position: int) -> ModelError:

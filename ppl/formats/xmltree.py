@@ -13,7 +13,7 @@ from defusedxml import DefusedXmlException
 from defusedxml import ElementTree as defused
 
 from ppl import limits
-from ppl.diagnostics import Diagnostic, LimitError, Source, Span
+from ppl.diagnostics import LimitError, Source, Span
 from ppl.formats.places import Passage, Place, at, blank, problem
 from ppl.i18n import _
 from ppl.numerals import format_count
@@ -86,7 +86,7 @@ def _parse(source: Source, text: str) -> Element:
     most = _ELEMENTS_PER_VARIABLE * limits.VARIABLES
     if len(text) > most and text.count("<") - text.count("</") > most:
         message = _("this file has more than {limit} XML elements").format(limit=format_count(most))
-        raise LimitError(Diagnostic("too-large", message, file=source.name))
+        raise LimitError.of("too-large", message, file=source.name)
     # The text is decoded already, and XMLBIF 0.2 has a declaration that is not XML.
     if declaration := _DECLARATION.match(text):
         text = re.sub(".+", blank, declaration[0]) + text[declaration.end() :]

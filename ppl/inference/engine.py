@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ppl import limits
-from ppl.diagnostics import Diagnostic, LimitError
+from ppl.diagnostics import LimitError
 from ppl.i18n import _
 from ppl.inference.exact import ExactTable
 from ppl.inference.factor_graph import FactorGraph, InputFactor
@@ -138,4 +138,4 @@ def check_answer_size(graph: FactorGraph, targets: Sequence[int]) -> None:
             count=len(targets), limit=format_count(limits.ANSWER_CELLS)
         )
         advice = _("ask about fewer variables, or use marginals() for each one's own distribution")
-        raise LimitError(Diagnostic("answer-too-large", message, help=advice))
+        raise LimitError.of("answer-too-large", message, help=advice)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ppl import limits
-from ppl.diagnostics import Diagnostic, LimitError
+from ppl.diagnostics import LimitError
 from ppl.i18n import _
 from ppl.model.factor import Decimals, Ratios
 from ppl.model.network import Network
@@ -110,6 +110,4 @@ def check_table_size(cells: int) -> None:
         message = _("this needs a table of more than {limit} cells").format(
             limit=format_count(limits.TABLE_CELLS)
         )
-        raise LimitError(
-            Diagnostic("table-too-large", message, help=_("use fewer variables or fewer states"))
-        )
+        raise LimitError.of("table-too-large", message, help=_("use fewer variables or fewer states"))

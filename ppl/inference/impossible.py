@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ppl.diagnostics import Diagnostic, Error, ImpossibleEvidence
+from ppl.diagnostics import Error, ImpossibleEvidence
 from ppl.i18n import _
 from ppl.inference.engine import ZeroWeight, require_possible
 from ppl.inference.lowering import condition
@@ -23,14 +23,14 @@ def impossible_evidence(network: Network, evidence: Evidence, options: Options) 
     pieces = spell_evidence(_core(network, evidence, thrifty), network.variables)
     if not pieces:
         message = _("the factors give every assignment a weight of zero")
-        return ImpossibleEvidence(Diagnostic("impossible-model", message))
+        return ImpossibleEvidence.of("impossible-model", message)
     message = _("the evidence {evidence} is impossible: its probability is 0").format(
         evidence=listing(pieces)
     )
     advice = _("check the evidence, and the zeros in the tables")
     if network.counts:
         advice = _("check the evidence; if it only never occurs in the data, add: smoothing 1")
-    return ImpossibleEvidence(Diagnostic("impossible-evidence", message, help=advice))
+    return ImpossibleEvidence.of("impossible-evidence", message, help=advice)
 
 
 def _core(network: Network, evidence: Evidence, options: Options) -> Evidence:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 
-from ppl.diagnostics import Diagnostic, LimitError
+from ppl.diagnostics import LimitError
 from ppl.i18n import _
 from ppl.inference.factor_graph import FactorGraph, InputFactor
 from ppl.inference.options import Options
@@ -93,4 +93,4 @@ def check_work(cost: int, options: Options) -> None:
         advice = _("try another order, or leave the order out")
     else:
         advice = _("ask about fewer variables, observe more of them, or use a model with fewer arrows")
-    raise LimitError(Diagnostic("too-much-work", message, help=advice))
+    raise LimitError.of("too-much-work", message, help=advice)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
 
-from ppl.diagnostics import Diagnostic, QueryError
+from ppl.diagnostics import QueryError
 from ppl.i18n import _
 from ppl.inference.factor_graph import FactorGraph, InputFactor
 from ppl.model.graph import ancestors
@@ -21,7 +21,7 @@ def ancestral_set(graph: FactorGraph, asked: Iterable[int], observed: Iterable[i
         names = listing([graph.variables[variable].name for variable in bare])
         message = _("this question needs numbers, but there is no table for {names}").format(names=names)
         advice = _("a graph without tables answers only dsep, blanket, parameters and scope")
-        raise QueryError(Diagnostic("no-table", message, help=advice))
+        raise QueryError.of("no-table", message, help=advice)
     return alive
 
 
@@ -99,4 +99,4 @@ def require_decided(graph: FactorGraph, needed: Iterable[int], observed: Collect
         advice = _("add the decision to the evidence, such as {name}={state}").format(
             name=name, state=states[0]
         )
-        raise QueryError(Diagnostic("open-decision", message, help=advice))
+        raise QueryError.of("open-decision", message, help=advice)

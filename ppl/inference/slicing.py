@@ -10,7 +10,7 @@ from itertools import product
 from typing import Any
 
 from ppl import limits
-from ppl.diagnostics import Diagnostic, LimitError
+from ppl.diagnostics import LimitError
 from ppl.i18n import _
 from ppl.inference.exact import ExactTable
 from ppl.inference.execute import CELL_BYTES, SMALL_PLAN, STEP_OVERHEAD, execute, loader, peak_cells
@@ -145,4 +145,4 @@ def _too_little_memory(plan: Plan, options: Options, keep_all: bool) -> LimitErr
         budget=format_count(math.ceil(options.max_memory / limits.MIB)),
     )
     advice = _("raise --max-memory, ask about fewer variables, or observe more of them")
-    return LimitError(Diagnostic("too-little-memory", message, help=advice))
+    return LimitError.of("too-little-memory", message, help=advice)

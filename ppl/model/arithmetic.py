@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from ppl import limits
-from ppl.diagnostics import Diagnostic, LimitError, QueryError
+from ppl.diagnostics import LimitError, QueryError
 from ppl.i18n import _
 
 Operator = Literal["+", "-", "*", "/", "^"]
@@ -49,10 +49,10 @@ def leaves(item: Fraction | Leaf | Arithmetic) -> Iterator[Leaf]:
 def operate(left: Fraction, operator: Operator, right: Fraction) -> Fraction:
     """One operation. Its errors have no place yet: callers add theirs with `Error.at`."""
     if (operator == "/" and not right) or (operator == "^" and not left and right < 0):
-        raise QueryError(Diagnostic("division-by-zero", _("this divides by zero")))
+        raise QueryError.of("division-by-zero", _("this divides by zero"))
     if operator == "^":
         if right.denominator != 1:
-            raise QueryError(Diagnostic("fractional-power", _("a power must be a whole number")))
+            raise QueryError.of("fractional-power", _("a power must be a whole number"))
         if (bits([left]) - 1) * abs(right) > NUMBER_BITS:
             raise number_too_large()
         value = left**right.numerator
@@ -74,4 +74,4 @@ def bits(values: Iterable[Fraction]) -> int:
 
 def number_too_large() -> LimitError:
     message = _("this number needs more than {limit} digits").format(limit=limits.NUMBER_DIGITS)
-    return LimitError(Diagnostic("number-too-large", message))
+    return LimitError.of("number-too-large", message)

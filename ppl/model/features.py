@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ppl.diagnostics import Diagnostic, QueryError
+from ppl.diagnostics import QueryError
 from ppl.i18n import _
 from ppl.model.events import Likelihood
 from ppl.numerals import format_exact, log10
@@ -43,7 +43,7 @@ def require_near(likelihoods: Iterable[Likelihood]) -> None:
 
 def _far_value(name: str) -> QueryError:
     message = _("this value of {name} is far from all the data").format(name=name)
-    return QueryError(Diagnostic("far-value", message, help=_("check its unit and decimal mark")))
+    return QueryError.of("far-value", message, help=_("check its unit and decimal mark"))
 
 
 def _density(exponent: Fraction, variance: Fraction) -> Fraction:

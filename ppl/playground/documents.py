@@ -9,7 +9,7 @@ from pathlib import Path
 from ppl import formats, limits, starters
 from ppl.analysis import analyse
 from ppl.compile.files import Folder
-from ppl.diagnostics import Diagnostic, FileError, ModelError, Source
+from ppl.diagnostics import FileError, ModelError, Source
 from ppl.files import read_source
 from ppl.i18n import _
 from ppl.inference import full_table
@@ -36,7 +36,7 @@ class Access(Folder):
         if _spelling(name) not in self.named:
             message = _("the playground reads only the files that the model it was started with reads")
             advice = _("put this line in a .ppl file, and open that file with: ppl serve FILE")
-            raise FileError(Diagnostic("file-not-served", message, name.span, advice))
+            raise FileError.of("file-not-served", message, name.span, advice)
         return Folder.locate(self, name)
 
 
@@ -72,7 +72,7 @@ def compile_text(text: str, access: Access) -> Program:
     if (found := analyse(Source("", text), access)).is_assignment:
         message = _("this is an assignment, and the playground runs plain models only")
         advice = _("see its key with: ppl run FILE. To try it here, keep only its variables and tables")
-        raise ModelError(Diagnostic("assignment", message, help=advice))
+        raise ModelError.of("assignment", message, help=advice)
     return found.program()
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from ppl.compile.events import bare_variables, conjunction, event
 from ppl.compile.evidence import check_together, evidence
-from ppl.compile.report import error
 from ppl.compile.scope import Scope
 from ppl.diagnostics import ModelError
 from ppl.i18n import _
@@ -55,7 +54,9 @@ class QueryContext:
 
     def misused(self, call: tree.Call) -> ModelError:
         advice = _("for example: {example}").format(example=self.example)
-        return error("arguments", _("this question does not have the parts it needs"), call.span, advice)
+        return ModelError.of(
+            "arguments", _("this question does not have the parts it needs"), call.span, advice
+        )
 
 
 Reader = Callable[[tree.Call, QueryContext], AnyQuestion]

@@ -9,7 +9,6 @@ from fractions import Fraction
 
 from ppl.compile.distributions import by_state, minding_commas
 from ppl.compile.evidence import assignments
-from ppl.compile.report import error
 from ppl.compile.scope import Scope, is_word
 from ppl.diagnostics import ModelError
 from ppl.i18n import _
@@ -32,7 +31,7 @@ ExpectedValue = ExpectedNumbers | bool | frozenset[str] | BestKey
 
 def other_shape(node: tree.Expression, example: str) -> ModelError:
     advice = _("for example: {example}").format(example=f"expect {example}")
-    return error("expect-shape", _("the answer to this question has another form"), node.span, advice)
+    return ModelError.of("expect-shape", _("the answer to this question has another form"), node.span, advice)
 
 
 def expected_number(node: tree.Expression, scope: Scope) -> Printed:

@@ -6,9 +6,8 @@ import re
 from dataclasses import dataclass, replace
 
 from ppl.compile.constants import full_name
-from ppl.compile.report import error
 from ppl.compile.scope import Scope, is_word, once_each
-from ppl.diagnostics import Diagnostic, Error, Span
+from ppl.diagnostics import Diagnostic, Error, ModelError, Span
 from ppl.i18n import _
 from ppl.inference import DEFAULT, Options
 from ppl.inference.options import Method
@@ -70,7 +69,7 @@ def query(node: tree.QueryLine, label: str, context: QueryContext) -> Query:
         method = next((method for method in _METHODS if is_word(using.values[0], method)), None)
         if not method:
             message = _("the method is enumeration or elimination")
-            raise error(
+            raise ModelError.of(
                 "unknown-method", message, using.values[0].span, _("leave out using to let ppl choose")
             )
     return Query(

@@ -6,8 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ppl.compile.events import all_bare, arithmetic, bare_variables
-from ppl.compile.report import error
 from ppl.compile.scope import Scope, is_word
+from ppl.diagnostics import ModelError
 from ppl.i18n import _
 from ppl.model.arithmetic import Arithmetic
 from ppl.model.names import suggestion
@@ -27,14 +27,16 @@ def question(node: tree.Expression, context: QueryContext) -> AnyQuestion:
     )
     first, *others = items = call.groups[0] if call.groups else (call,)
     if first is call:
-        raise error("arguments", _("say what is asked, left of the bar"), call.span)
+        raise ModelError.of("arguments", _("say what is asked, left of the bar"), call.span)
     scope = context.scope
     if isinstance(first, tree.Name) and first.subscript and first.text in ("E", "P"):
         _check_square_brackets(first, scope)
     match first:
         case tree.Compare(tree.Call("p" | "e") as asked, "=", tree.Number() as key):
             advice = _("write {line}").format(line=f"{asked.span.text} expect {key.span.text}")
-            raise error("nested-question", _("a query checks a value with expect, not ="), first.span, advice)
+            raise ModelError.of(
+                "nested-question", _("a query checks a value with expect, not ="), first.span, advice
+            )
     if variables := all_bare(items, scope):
         return Posterior(variables, context.evidence(call))
     if is_word(first, "marginals", "mpe", "meu", "parameters") and not others and not _is_state(first, scope):
@@ -44,7 +46,7 @@ def question(node: tree.Expression, context: QueryContext) -> AnyQuestion:
         return Probability(context.event(items), context.evidence(call))
     if call.given:
         advice = _("put the evidence inside the brackets, as in P(Musuh | Alarm) or E(D1 + D2 | D1=6)")
-        raise error(
+        raise ModelError.of(
             "misplaced-evidence", _("this evidence belongs to no question"), call.given[0][0].span, advice
         )
     if isinstance(first, tree.Call):
@@ -61,7 +63,7 @@ def _check_square_brackets(node: tree.Name, scope: Scope) -> None:
         for name in inside
     ):
         advice = _("write {line}").format(line=f"{node.text}({node.span.text[2:-1]})")
-        raise error("round-brackets", _("a question takes round brackets"), node.span, advice)
+        raise ModelError.of("round-brackets", _("a question takes round brackets"), node.span, advice)
 
 
 def _is_state(node: tree.Expression, scope: Scope) -> bool:
@@ -81,12 +83,12 @@ def _operand(node: tree.Expression, context: QueryContext) -> NumberQuestion | F
     if isinstance(node, tree.Name) and bare_variables(node, context.scope):
         message = _("{name} is a variable, not a number").format(name=node.span.text)
         advice = _("ask for P(…) of an event, or for a mean with E(…)")
-        raise error("not-a-number", message, node.span, advice)
+        raise ModelError.of("not-a-number", message, node.span, advice)
     if not isinstance(node, tree.Call):
         return context.scope.number(node)
     if not isinstance(found := _call(node, context), NumberQuestion):
         advice = _("name one state or action, as in P(Cuaca=Baik)")
-        raise error(
+        raise ModelError.of(
             "not-a-number",
             _("the answer to this is not one number, so it can't be used in arithmetic"),
             node.span,
@@ -102,6 +104,6 @@ def _call(call: tree.Call, context: QueryContext) -> AnyQuestion:
             return read(replace(call, function=name), replace(context, example=example))
     names, typed = question_names(), call.span.text.lstrip("( ").partition("(")[0].strip()
     advice = suggestion(name, names) or _("the questions are {names}").format(names=", ".join(names))
-    raise error(
+    raise ModelError.of(
         "unknown-function", _("there is no question called {name}").format(name=typed), call.span, advice
     )

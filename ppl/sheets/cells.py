@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from ppl import limits
-from ppl.diagnostics import Diagnostic, LimitError, ModelError
+from ppl.diagnostics import LimitError, ModelError
 from ppl.i18n import _
 from ppl.numerals import format_count
 
@@ -53,7 +53,7 @@ def check_area(cells: int, name: str) -> None:
     if cells > limits.SHEET_CELLS:
         message = _("this sheet spans more than {limit} cells").format(limit=format_count(limits.SHEET_CELLS))
         advice = _("delete any stray cells far below or to the right of the table")
-        raise LimitError(Diagnostic("too-large", message, help=advice, file=name))
+        raise LimitError.of("too-large", message, help=advice, file=name)
 
 
 def clean(cell: str) -> str:
@@ -89,7 +89,7 @@ def read_number(cell: str, decimal: str | None = None) -> Fraction | None:
             message = _("{cell} could be {decimal} or {whole}").format(
                 cell=cell, decimal=digits.replace(",", ".") + "0", whole=re.sub("[.,]", "", digits)
             )
-            raise ModelError(Diagnostic("ambiguous-number", message, help=_("write the one that is meant")))
+            raise ModelError.of("ambiguous-number", message, help=_("write the one that is meant"))
     whole, _mark, part = digits.partition(marks[0])
     value = Fraction(f"{re.sub('[^0-9]', '', whole) or 0}.{part or 0}{exponent}") / (100 if percent else 1)
     return -value if sign in ("-", "−") else value

@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import islice
 
 from ppl import limits
-from ppl.diagnostics import Diagnostic, FileError, Source, Span
+from ppl.diagnostics import FileError, Source, Span
 from ppl.i18n import _
 from ppl.sheets.cells import check_area
 
@@ -55,7 +55,7 @@ def _records(source: Source, start: int, delimiter: str) -> Iterator[list[str]]:
             if last.start > first or last.text.count('"') % 2:
                 message = _("a quotation mark in this row is never closed")
                 place = Span(source, first, source.text.find("\n", first) % (len(source.text) + 1))
-                raise FileError(Diagnostic("unclosed", message, place, _("remove it, or close it"))) from None
+                raise FileError.of("unclosed", message, place, _("remove it, or close it")) from None
             yield next(csv.reader([last.text], delimiter=delimiter, skipinitialspace=spaces))
 
 

@@ -79,7 +79,7 @@ class Sheet:
     def _table(self) -> _Table:
         columns, lines = self._tidy
         if not lines:
-            raise FileError(Diagnostic("empty-sheet", _("this sheet is empty"), file=self.name))
+            raise FileError.of("empty-sheet", _("this sheet is empty"), file=self.name)
         table = lines[header_index(lines) :]
         kept = [index for index in range(len(columns)) if any(row.cells[index] for row in table)]
         if len(kept) < len(columns):  # some held only the title
@@ -148,7 +148,7 @@ class Sheet:
                 advice = _('put a value that holds "{mark}" in quotation marks, or give the column a heading')
                 message = message.format(row=row.number, header=head.number)
                 advice = advice.format(mark=self.delimiter)
-                raise FileError(Diagnostic("ragged-row", message, help=advice, file=self.name))
+                raise FileError.of("ragged-row", message, help=advice, file=self.name)
 
 
 def read_sheet(path: Path, limit: int = limits.FILE_BYTES, formulas: bool = False) -> Sheet:

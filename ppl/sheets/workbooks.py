@@ -14,7 +14,7 @@ from xml.parsers import expat
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from ppl import limits
-from ppl.diagnostics import Diagnostic, Error, FileError, LimitError
+from ppl.diagnostics import Error, FileError, LimitError
 from ppl.i18n import _
 from ppl.sheets.cells import DateCell, NumberCell, check_area
 
@@ -39,13 +39,11 @@ def read_workbook(data: bytes, name: str, limit: int, formulas: bool = False) ->
         raise
     except PasswordError:
         message = _("this workbook is locked with a password")
-        raise FileError(
-            Diagnostic("encrypted", message, help=_("save a copy without one"), file=name)
-        ) from None
+        raise FileError.of("encrypted", message, help=_("save a copy without one"), file=name) from None
     except BaseException as error:  # on a damaged file calamine may panic, and that is no Exception
         message = _("this file is damaged, or is not a spreadsheet")
         advice = _("open it, and save it again as XLSX or CSV")
-        raise FileError(Diagnostic("bad-sheet", message, help=advice, file=name)) from error
+        raise FileError.of("bad-sheet", message, help=advice, file=name) from error
 
 
 def _grid(book: CalamineWorkbook, tab: str) -> list[list[str]]:
@@ -98,7 +96,7 @@ def _prepared(data: bytes, name: str, limit: int, formulas: bool) -> bytes:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > limit:
             message = _("unpacked, this file is larger than the limit of {size} MB")
-            raise LimitError(Diagnostic("too-large", message.format(size=limit // limits.MIB), file=name))
+            raise LimitError.of("too-large", message.format(size=limit // limits.MIB), file=name)
         if any(member.lower().endswith("workbook.bin") for member in archive.namelist()):
             raise ValueError("XLSB can't be measured")
         extent, packed = _Extent(name), io.BytesIO()

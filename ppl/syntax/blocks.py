@@ -10,7 +10,7 @@ from typing import Any
 import pyparsing as pp
 
 from ppl import limits
-from ppl.diagnostics import Diagnostic, LimitError, ModelError
+from ppl.diagnostics import LimitError, ModelError
 from ppl.i18n import N_, _
 from ppl.numerals import format_count
 from ppl.syntax import plain
@@ -187,7 +187,7 @@ def _cells(page: NormalisedText, start: int, stop: int) -> tuple[tuple[Name, ...
 def _too_many_cells(page: NormalisedText, start: int) -> LimitError:
     message = _("this data has more than {limit} cells").format(limit=format_count(limits.STATEMENTS))
     advice = _('keep it in a file of its own: data d "d.csv"')
-    return LimitError(Diagnostic("too-large", message, page.span(start - 1, start), advice))
+    return LimitError.of("too-large", message, page.span(start - 1, start), advice)
 
 
 data_rows = _braces(_cells)

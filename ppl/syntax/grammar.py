@@ -8,7 +8,7 @@ from typing import Any
 
 import pyparsing as pp
 
-from ppl.diagnostics import Diagnostic, ModelError, Span
+from ppl.diagnostics import ModelError, Span
 from ppl.i18n import N_, _
 from ppl.syntax import tree
 from ppl.syntax.blocks import Form, block, data_rows, rows
@@ -127,7 +127,7 @@ def _chain() -> Element:
 def _for(counter: tree.Name, values: tree.Expression, inside: Any, span: Span) -> tree.For:
     if not isinstance(values, tree.Range | tree.Vector):
         advice = _("for example: {example}").format(example=FORMS["for"].example)
-        raise ModelError(Diagnostic("syntax", _("a range should come here"), values.span, advice))
+        raise ModelError.of("syntax", _("a range should come here"), values.span, advice)
     if isinstance(values, tree.Vector):
         _free_list(values)
     return tree.For(counter, values, inside, span)
@@ -179,7 +179,7 @@ def labelled() -> Element:
 
 def _observe(evidence: tree.Call, span: Span) -> tree.Observe:
     if evidence.given:
-        raise ModelError(Diagnostic("syntax", _("observe takes evidence only, with no bar"), evidence.span))
+        raise ModelError.of("syntax", _("observe takes evidence only, with no bar"), evidence.span)
     return tree.Observe(evidence.groups[0], span)
 
 
@@ -187,17 +187,15 @@ def _slide() -> Element:
     def build(head: tree.Expression, *rest: Any) -> tree.ProbabilityStatement:
         if isinstance(head, tree.Name) and head.subscript and not isinstance(head.subscript, tree.Number):
             advice = _("write {line}").format(line=f"P({head.subscript.span.text})")
-            raise ModelError(
-                Diagnostic("round-brackets", _("a question takes round brackets"), head.span, advice)
-            )
+            raise ModelError.of("round-brackets", _("a question takes round brackets"), head.span, advice)
         if isinstance(head, tree.Name) and len(rest) > 1:
             advice = _("to name a number, write let {line}").format(line=rest[-1].text)
             message = _("a statement can't start with {word}").format(word=head.span.text)
-            raise ModelError(Diagnostic("unknown-statement", message, head.span, advice))
+            raise ModelError.of("unknown-statement", message, head.span, advice)
         if not isinstance(head, tree.Call) or len(rest) == 1:
             advice = _("write query {text} to ask for it, or add = and a number to state it")
             message = _("this line neither states a probability nor asks for one")
-            raise ModelError(Diagnostic("syntax", message, head.span, advice.format(text=head.span.text)))
+            raise ModelError.of("syntax", message, head.span, advice.format(text=head.span.text))
         return tree.ProbabilityStatement(head, *rest)
 
     stated = Token(r"[=:](?! *\?)") + distribution
@@ -286,7 +284,7 @@ def _free_list(listed: tree.Vector) -> tuple[tree.Expression, ...]:
     if fault := check_free_list(listed):
         raise ModelError(fault)
     if labels := [entry.label for entry in listed.entries if entry.label]:
-        raise ModelError(Diagnostic("syntax", _("the entries of this list take no names"), labels[0].span))
+        raise ModelError.of("syntax", _("the entries of this list take no names"), labels[0].span)
     return tuple(entry.value for entry in listed.entries)
 
 
@@ -296,7 +294,7 @@ def _param(title: tree.Name, values: tree.Expression, step: Any, span: Span) -> 
     if not isinstance(values, tree.Vector) or step:
         advice = _("for example: {example}").format(example=FORMS["param"].example)
         message = _("a param takes a range with a step, or a list in braces")
-        raise ModelError(Diagnostic("syntax", message, values.span, advice))
+        raise ModelError.of("syntax", message, values.span, advice)
     return tree.ParamLine(title, _free_list(values), None, span)
 
 

@@ -130,4 +130,4 @@ def unescape(quoted: str) -> str:
 
 def too_deep(span: Span) -> LimitError:
     message = _("this is nested more than {limit} levels deep").format(limit=limits.NESTING)
-    return LimitError(Diagnostic("too-deep", message, span, _("name some of its parts with let or def")))
+    return LimitError.of("too-deep", message, span, _("name some of its parts with let or def"))

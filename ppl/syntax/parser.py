@@ -46,7 +46,7 @@ def _check_length(source: Source) -> None:
         message = _("this file has more than {limit} statements").format(
             limit=format_count(limits.STATEMENTS)
         )
-        raise LimitError(Diagnostic("too-large", message, Span(source, *past.span(1))))
+        raise LimitError.of("too-large", message, Span(source, *past.span(1)))
 
 
 def in_full(statement: PlainVar | PlainTable) -> Parsed:

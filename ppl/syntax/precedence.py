@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from ppl import limits
-from ppl.diagnostics import Diagnostic, ModelError, Span
+from ppl.diagnostics import ModelError, Span
 from ppl.i18n import _
 from ppl.syntax.elements import cover
 from ppl.syntax.page import too_deep
@@ -57,14 +57,12 @@ def _join(level: int, signs: list[Any], operands: list[Expression]) -> Expressio
         if any(before.text == "/" and not after.text for before, after in pairwise(signs)):
             message = _("it is not clear how much of this is below the line")
             advice = _("use brackets, as in P(a) / (P(b) * P(c))")
-            raise ModelError(Diagnostic("ambiguous-division", message, span, advice))
+            raise ModelError.of("ambiguous-division", message, span, advice)
         rest = zip(signs, operands[1:], strict=True)
         return Operation(operands[0], tuple((sign.text or "*", operand) for sign, operand in rest), span)
     if len(signs) > 1 and any(sign.text[0] not in "<>" for sign in signs):
         advice = _("put a comma, and, or brackets between the parts")
-        raise ModelError(
-            Diagnostic("syntax", _("this sign can't follow the one before"), signs[1].span, advice)
-        )
+        raise ModelError.of("syntax", _("this sign can't follow the one before"), signs[1].span, advice)
     if level == _RANGE:
         return Range(operands[0], operands[1], span)
     if signs[0].text == "not in":
@@ -90,7 +88,7 @@ def call(function: str, tokens: Sequence[Any], span: Span) -> Call:
         elif token.text == "|":
             if len(sides) == 2:
                 advice = _("separate pieces of evidence with commas; for either of two events write or")
-                raise ModelError(Diagnostic("syntax", _("a question has only one bar"), token.span, advice))
+                raise ModelError.of("syntax", _("a question has only one bar"), token.span, advice)
             sides.append([[]])
     left, right = (tuple(tuple(group) for group in side if group) for side in (*sides, [])[:2])
     return Call(function, left, right, span)
@@ -100,8 +98,7 @@ def bracketed(inside: Call) -> Expression:
     """What plain brackets hold. A comma in them is `and`."""
     if inside.given or len(inside.groups) != 1:
         advice = _("a probability is written P(Musuh | Alarm)")
-        message = _("plain brackets hold one event or number")
-        raise ModelError(Diagnostic("syntax", message, inside.span, advice))
+        raise ModelError.of("syntax", _("plain brackets hold one event or number"), inside.span, advice)
     (items,) = inside.groups
     if len(items) > 1:
         return Logic("and", items, inside.span)

@@ -67,7 +67,7 @@ def _refuse_absolute_paths(assignment: Assignment) -> None:
             if isinstance(node, tree.Import | tree.Data) and node.path and Path(node.path.text).is_absolute():
                 message = _("this path will not exist on Gradescope")
                 advice = _("put the file beside the assignment, and write only its name")
-                raise FileError(Diagnostic("absolute-path", message, node.path.span, advice))
+                raise FileError.of("absolute-path", message, node.path.span, advice)
 
 
 def _program() -> dict[str, bytes]:
@@ -76,7 +76,7 @@ def _program() -> dict[str, bytes]:
         needs = [line for line in metadata.requires("ppl-bayes") or () if "extra ==" not in line]
     except metadata.PackageNotFoundError:
         message = _("ppl is not installed, so it can't put itself into an autograder")
-        raise FileError(Diagnostic("not-installed", message, help=_("install it with pip first"))) from None
+        raise FileError.of("not-installed", message, help=_("install it with pip first")) from None
     root = Path(__file__).parents[__name__.count(".")]
     return {"requirements.txt": "\n".join(needs).encode()} | {
         f"program/{path.relative_to(root).as_posix()}": path.read_bytes()

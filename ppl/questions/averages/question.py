@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ppl.compile.events import term
 from ppl.compile.evidence import assignments
-from ppl.diagnostics import Diagnostic, QueryError
+from ppl.diagnostics import QueryError
 from ppl.i18n import _
 from ppl.inference import Options, engine
 from ppl.inference.lowering import condition
@@ -44,10 +44,10 @@ class SampleWeight(NumberQuestion):
         states = sample | observed
         if evidence.likelihoods or len(condition(network, evidence).graph.potentials) > 0:
             message = _("a sample's weight needs a network of tables, and evidence of the form X=a")
-            raise QueryError(Diagnostic("sample-evidence", message))
+            raise QueryError.of("sample-evidence", message)
         if clash := {variable for variable, state in sample.items() if states[variable] != state}:
             message = _("the sample disagrees with the evidence about {names}")
-            raise QueryError(Diagnostic("sample-clash", message.format(names=listing(network.names(clash)))))
+            raise QueryError.of("sample-clash", message.format(names=listing(network.names(clash))))
         engine.require_possible(condition(network, evidence), (), options)
         weighted = [
             v for v in observed if v not in dict(evidence.interventions) and v not in network.decisions
@@ -57,9 +57,7 @@ class SampleWeight(NumberQuestion):
             - states.keys()
         ):
             message = _("the weight needs the sample's state of {names}")
-            raise QueryError(
-                Diagnostic("sample-incomplete", message.format(names=listing(network.names(missing))))
-            )
+            raise QueryError.of("sample-incomplete", message.format(names=listing(network.names(missing))))
         value, exact = Fraction(1), True
         for variable in weighted:
             row = Evidence((), tuple((parent, states[parent]) for parent in network.parents[variable]))

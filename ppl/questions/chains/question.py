@@ -9,9 +9,9 @@ from fractions import Fraction
 from itertools import pairwise
 
 from ppl import limits
-from ppl.compile.report import AlreadyReported, error, past_limit
+from ppl.compile.report import AlreadyReported, past_limit
 from ppl.compile.scope import Scope, stem_of
-from ppl.diagnostics import Diagnostic, QueryError
+from ppl.diagnostics import ModelError, QueryError
 from ppl.i18n import _
 from ppl.inference import Options, full_table
 from ppl.model.answers import Tables
@@ -35,7 +35,7 @@ class Stationary(DistributionQuestion):
         if (shares := _balance(self.transitions(network))) is None:
             message = _("this chain has more than one stationary distribution")
             advice = _("it has groups of states that are never left, so where it ends depends on its start")
-            raise QueryError(Diagnostic("several-stationary", message, help=advice))
+            raise QueryError.of("several-stationary", message, help=advice)
         return self.distribution(network, shares, True)
 
     def transitions(self, network: Network) -> Rows:
@@ -46,7 +46,7 @@ class Stationary(DistributionQuestion):
                 message = _(
                     "{one} and {other} have different tables, so the chain has no one transition table"
                 )
-                raise QueryError(Diagnostic("not-a-chain", message.format(one=one, other=other)))
+                raise QueryError.of("not-a-chain", message.format(one=one, other=other))
         size = network.sizes[self.members[0]]
         return [first[start : start + size] for start in range(0, len(first), size)]
 
@@ -93,7 +93,7 @@ def _stationary(call: tree.Call, context: QueryContext) -> AnyQuestion:
             one, other = network.names([member, before])
             message = _("{one} must depend on {other} alone, and have the same states")
             advice = _("for example: {example}").format(example=f"cpt {one} | {other} {{ … }}")
-            raise error("not-a-chain", message.format(one=one, other=other), name.span, advice)
+            raise ModelError.of("not-a-chain", message.format(one=one, other=other), name.span, advice)
     if network.sizes[members[0]] > limits.CHAIN_STATES:
         raise past_limit(_("a chain can have at most {limit} states here"), limits.CHAIN_STATES, name.span)
     return Stationary(members, members[1:2])
@@ -110,7 +110,7 @@ def _members(name: tree.Name, scope: Scope) -> tuple[int, ...]:
     if len(members) < 2:
         message = _("{name} is not a family of two or more variables").format(name=name.text)
         advice = _("for example: {example}").format(example=f"var {name.text}[0..1]")
-        raise error("not-a-chain", message, name.span, advice)
+        raise ModelError.of("not-a-chain", message, name.span, advice)
     return tuple(members[subscript] for subscript in sorted(members))
 
 

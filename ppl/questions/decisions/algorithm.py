@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ppl.diagnostics import Diagnostic, QueryError
+from ppl.diagnostics import QueryError
 from ppl.i18n import _
 from ppl.inference.engine import ZeroWeight, weight
 from ppl.inference.exact import ExactTable
@@ -30,7 +30,7 @@ def max_utility(
     and `revealed` is seen before all of them. Also whether it is exact."""
     if not network.utilities:
         advice = _("add one, such as: utility Payoff | Action { … }")
-        raise QueryError(Diagnostic("no-utility", _("this model has no utility table"), help=advice))
+        raise QueryError.of("no-utility", _("this model has no utility table"), help=advice)
     situation = condition(network, evidence, private=True)
     graph, observed = situation.graph, situation.observed
     total, exact = weight(situation, options)
@@ -68,7 +68,7 @@ def _timeline(
             message = _("this can't be seen before the decision {name}, since it depends on it").format(
                 name=name
             )
-            raise QueryError(Diagnostic("seen-too-early", message))
+            raise QueryError.of("seen-too-early", message)
         if seen:
             stages.append((seen, False))
         stages.append(((decision,), True))

@@ -7,9 +7,9 @@ from fractions import Fraction
 
 from ppl.compile.events import bare_variables
 from ppl.compile.evidence import assignments
-from ppl.compile.report import AlreadyReported, error
+from ppl.compile.report import AlreadyReported
 from ppl.compile.scope import Scope
-from ppl.diagnostics import Diagnostic, QueryError
+from ppl.diagnostics import ModelError, QueryError
 from ppl.i18n import _
 from ppl.inference import Options
 from ppl.inference.maximise import ROUNDING
@@ -55,7 +55,7 @@ class ActionUtilities(Question[Tables]):
         if self.decision in self.evidence.observed():
             message = _("the evidence already fixes {name}, so there is nothing to choose").format(name=name)
             advice = _("take it out of the evidence, or put this question above the observe that fixes it")
-            raise QueryError(Diagnostic("already-decided", message, help=advice))
+            raise QueryError.of("already-decided", message, help=advice)
         asked = (ExpectedUtility(self.decision, action, self.evidence) for action in range(len(actions)))
         each = [question.answer(network, options) for question in asked]
         table = Table(Domain.of([self.decision], network.variables), [own.value for own in each])
@@ -106,7 +106,7 @@ def _need_decisions(call: tree.Call, context: QueryContext) -> None:
         advice = _("for example: {example}").format(
             example="utility Hasil | Aksi { Patroli: 80; Kembali: 30 }"
         )
-        raise error(
+        raise ModelError.of(
             "no-utility", _("this question needs a utility table, and the model has none"), call.span, advice
         )
 
@@ -127,7 +127,7 @@ def _decision(call: tree.Call, context: QueryContext) -> AnyQuestion:
             if names
             else _("declare it with decision in place of var")
         )
-        raise error(
+        raise ModelError.of(
             "not-a-decision",
             _("{name} is not a decision").format(name=scope.variables[decision].name),
             item.span,

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 
 from ppl.compile.events import all_bare
-from ppl.diagnostics import Diagnostic, QueryError
+from ppl.diagnostics import QueryError
 from ppl.i18n import _
 from ppl.inference import Options, engine
 from ppl.inference.factor_graph import FactorGraph
@@ -73,7 +73,7 @@ def _is_independent(network: Network, question: Independent, options: Options) -
     if exact:
         return True
     message = _("these are connected in the graph, but any dependence is too weak to tell from rounding")
-    raise QueryError(Diagnostic("too-close", message, help=_("dsep(…) says what the graph guarantees")))
+    raise QueryError.of("too-close", message, help=_("dsep(…) says what the graph guarantees"))
 
 
 def _variables(graph: FactorGraph, side: tuple[int, ...] | Event) -> tuple[int, ...]:

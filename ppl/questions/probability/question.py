@@ -10,8 +10,8 @@ from itertools import accumulate
 from ppl.compile.distributions import minding_commas
 from ppl.compile.events import bare_variables
 from ppl.compile.evidence import evidence
-from ppl.compile.report import error
 from ppl.compile.scope import Scope, unlabelled
+from ppl.diagnostics import ModelError
 from ppl.i18n import _
 from ppl.inference import Options, engine
 from ppl.inference.lowering import assume, condition
@@ -111,7 +111,7 @@ class Update(Question[Tables]):
         def read(steps: tree.Vector) -> ExpectedValue:
             if len(steps.entries) != count:
                 message = _("update gives {count} distributions, the first before any evidence")
-                raise error("expect-shape", message.format(count=count), steps.span)
+                raise ModelError.of("expect-shape", message.format(count=count), steps.span)
             return [expected_table(step, self.variables, scope) for step in unlabelled(steps)]
 
         if not isinstance(node, tree.Vector):

@@ -6,7 +6,7 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 
-from ppl.diagnostics import Diagnostic, QueryError
+from ppl.diagnostics import QueryError
 from ppl.i18n import _
 from ppl.model.arithmetic import NUMBER_BITS, number_too_large
 from ppl.model.features import Gaussian
@@ -22,7 +22,7 @@ def parameters(network: Network, joint: bool) -> Fraction:
         message = _(
             "free parameters are counted for tables with arrows, and this model has undirected factors"
         )
-        raise QueryError(Diagnostic("undirected-parameters", message, help=_("ask parameters(joint)")))
+        raise QueryError.of("undirected-parameters", message, help=_("ask parameters(joint)"))
     else:
         count = sum(
             (sizes[v] - 1) * math.prod(sizes[parent] for parent in network.parents[v]) for v in chance

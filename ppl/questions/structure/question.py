@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import deque
 from dataclasses import dataclass
 
-from ppl.compile.report import error
 from ppl.compile.scope import is_word
+from ppl.diagnostics import ModelError
 from ppl.i18n import _
 from ppl.inference import Options
 from ppl.model.answers import Scalar, Truth, VariableSet
@@ -79,7 +79,7 @@ def _observed_variables(call: tree.Call, context: QueryContext) -> tuple[int, ..
             "this question is about the graph, so its evidence can only name variables that are observed"
         )
         advice = _("write X or X=a, and put the question above any observe of another kind")
-        raise error("graph-evidence", message, call.span, advice)
+        raise ModelError.of("graph-evidence", message, call.span, advice)
     return tuple(dict.fromkeys([*bare, *fixed]))
 
 
@@ -87,7 +87,7 @@ def _separated(call: tree.Call, context: QueryContext) -> AnyQuestion:
     left, right = map(context.scope.listed, context.sides(call))
     if shared := set(left) & set(right):
         message = _("{name} is on both sides").format(name=context.scope.variables[min(shared)].name)
-        raise error("repeated-variable", message, call.span)
+        raise ModelError.of("repeated-variable", message, call.span)
     return Separated(left, right, _observed_variables(call, context))
 
 
@@ -97,7 +97,7 @@ def _scope(call: tree.Call, context: QueryContext) -> AnyQuestion:
         message = _("{name} is observed, so it is not eliminated").format(
             name=context.scope.variables[min(shared)].name
         )
-        raise error("observed-target", message, call.span)
+        raise ModelError.of("observed-target", message, call.span)
     return EliminationScope(order, observed)
 
 

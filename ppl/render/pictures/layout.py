@@ -10,7 +10,7 @@ from functools import lru_cache
 import pygraphviz
 
 from ppl import limits
-from ppl.diagnostics import Diagnostic, LimitError
+from ppl.diagnostics import LimitError
 from ppl.i18n import _
 from ppl.sandbox import Sandbox
 
@@ -94,4 +94,4 @@ def require_room(nodes: int, edges: int) -> None:
 def _too_large(nodes: int, edges: int) -> LimitError:
     message = _("this network is too large or tangled to draw: it has {nodes} nodes and {edges} edges")
     advice = _("write it as a .dot file with ppl draw, and open that in Graphviz")
-    return LimitError(Diagnostic("too-large-to-draw", message.format(nodes=nodes, edges=edges), help=advice))
+    return LimitError.of("too-large-to-draw", message.format(nodes=nodes, edges=edges), help=advice)
