@@ -6,8 +6,7 @@ import math
 from fractions import Fraction
 
 from grader.keys import Tolerance
-from ppl.model.answers import Printed
-from ppl.numerals import magnitude
+from ppl.numerals import Printed, magnitude
 
 
 def gap(value: Fraction, target: Fraction) -> tuple[int, int, int]:

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 
 from grader.keys import Paper
 from ppl.diagnostics import Diagnostic, Source
-from ppl.model.answers import Printed
 from ppl.model.factor import Ratios
+from ppl.numerals import Printed
 
 Status = Literal["correct", "partial", "wrong", "blank", "review"]
 

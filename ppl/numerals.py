@@ -1,9 +1,54 @@
-"""Numbers as people read them. Rounding is exact and half goes up, as on paper."""
+"""Numbers as people write and read them. Rounding is exact and half goes up, as on paper."""
 
 from __future__ import annotations
 
 import math
+import re
 from fractions import Fraction
+from typing import NamedTuple
+
+_GROUPED = {
+    mark: re.compile(rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{groups} \xa0\u202f][0-9]{{3}})+)(?:[{mark}][0-9]+)?")
+    for mark, groups in (".,", ",.")
+}
+
+
+class Printed(NamedTuple):
+    """A number as someone wrote it. `decimals` is the place of its last digit, or None for a fraction."""
+
+    value: Fraction
+    decimals: int | None
+
+    @classmethod
+    def of(cls, digits: str, decimals: int) -> Printed:
+        """`digits` / 10^`decimals`."""
+        return cls(Fraction(int(digits) * 10 ** max(-decimals, 0), 10 ** max(decimals, 0)), decimals)
+
+
+def possible_marks(digits: str) -> str:
+    """Each decimal mark with which these digits are a number. `1.250` has two."""
+    return "".join(mark for mark, spelling in _GROUPED.items() if spelling.fullmatch(digits))
+
+
+def has_two_readings(digits: str) -> bool:
+    return ("." in digits or "," in digits) and len(possible_marks(digits)) == 2
+
+
+def read_numeral(text: str, decimal: str = "") -> Printed:
+    """Digits, perhaps with an exponent and a percent sign. The caller has checked their form and length.
+
+    Any mark but `decimal` only groups digits. Without `decimal`, there is one mark at most, and it is that.
+    """
+    digits, _e, exponent = text.removesuffix("%").lower().partition("e")
+    whole, _mark, part = digits.partition(decimal or ("," if "," in digits else "."))
+    decimals = len(part) - int(exponent or 0) + 2 * text.endswith("%")
+    return Printed.of(re.sub(r"\D", "", whole + part) or "0", decimals)
+
+
+def power_of_two(exponent: Fraction | float) -> Fraction:
+    """To a float's digits, however far outside the range of floats."""
+    whole, part = divmod(exponent, 1)
+    return Fraction(2 ** float(part)) * Fraction(2) ** int(whole)
 
 
 def log10(value: Fraction | float) -> float:

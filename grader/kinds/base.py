@@ -12,7 +12,8 @@ from typing import TypeVar
 from grader.keys import Key
 from grader.reading.brief import Brief, Reading
 from grader.reading.claims import Script
-from ppl.model.answers import Printed, Sort
+from ppl.model.answers import Sort
+from ppl.numerals import Printed
 
 NONE, ALL = Fraction(0), Fraction(1)
 

@@ -11,9 +11,9 @@ from grader.kinds.numbers import NumberKind
 from grader.reading.brief import Brief, Unclear
 from grader.reading.choices import Option, read_choice
 from grader.reading.claims import Script, script_of
-from grader.reading.numbers import Spelling, read_numeral
+from grader.reading.numbers import Spelling, read_typed
 from ppl.i18n import _
-from ppl.model.answers import Printed
+from ppl.numerals import Printed
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class ChoiceKind(Kind):
         """Each value with the digits that it is shown with."""
         options: list[Option] = []
         for choice in self.key.choices:
-            shown = read_numeral(choice.text, Spelling("."))
+            shown = read_typed(choice.text, Spelling("."))
             if not shown or shown.value != choice.value:
                 shown = None if choice.value is None else Printed(choice.value, None)
             options.append((choice.text, shown))

@@ -19,8 +19,8 @@ from grader.reading.entries import Entries, read_marginals, read_steps, read_tab
 from grader.reading.final import read_number
 from grader.reading.numbers import as_percentage, read_plain, read_plain_working
 from ppl.i18n import _
-from ppl.model.answers import Printed
 from ppl.model.names import listing
+from ppl.numerals import Printed
 
 _SEPARATOR = re.compile(r" ?; ?|, | ")
 

@@ -19,8 +19,7 @@ from grader.reading.subjects import Fit
 from ppl import limits
 from ppl.diagnostics import Error
 from ppl.i18n import _
-from ppl.model.answers import Printed
-from ppl.numerals import format_number
+from ppl.numerals import Printed, format_number
 from ppl.render.decimals import local_number
 
 _ROUNDING = Fraction(1, 100)  # what rounded steps may cost, as in the default rule

@@ -21,8 +21,7 @@ from grader.mistakes.asked import Mistake, same
 from grader.mistakes.catalogue import OWN, explain, mistakes_of, title
 from grader.numeric import KEYS_KEPT, KeyNumbers, form_of
 from ppl.i18n import _, current_language
-from ppl.model.answers import Printed
-from ppl.numerals import format_number, magnitude, round_half_up
+from ppl.numerals import Printed, format_number, magnitude, round_half_up
 
 _ROUNDING = 0.06  # a little over the share by which a rounded number may differ and still count
 _SLACK = Fraction(1, 100)  # in the sum of two rounded entries

@@ -13,8 +13,8 @@ from grader.keys import Key
 from grader.marks import Mark, Student
 from grader.numeric import form_of
 from ppl.i18n import _
-from ppl.model.answers import Printed
 from ppl.model.names import listing
+from ppl.numerals import Printed
 
 _WINDOW = 0.25  # keys within this share of an answer show how densely keys lie around it
 _CHANCE = 0.05  # the most that one flag may owe to chance

@@ -13,9 +13,8 @@ from grader.mistakes.asked import same
 from grader.models.align import Conditional, Pair, conditional, marginal, rows_of, with_tables
 from ppl.diagnostics import QueryError
 from ppl.i18n import _, ngettext
-from ppl.model.answers import Printed
 from ppl.model.names import listing
-from ppl.numerals import format_number
+from ppl.numerals import Printed, format_number
 from ppl.render.decimals import local_number
 
 _FAULTS_SHOWN = 6

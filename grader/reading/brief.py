@@ -13,7 +13,7 @@ from typing import Generic, TypeVar
 from grader.reading import words
 from grader.reading.lexemes import END, lex
 from grader.reading.names import Lexicon, Mention, States
-from grader.reading.numbers import Spelling, read_numeral
+from grader.reading.numbers import Spelling, read_typed
 from ppl import limits
 from ppl.model.answers import Sort
 from ppl.model.events import NO_EVIDENCE, And, Event, Evidence, conjuncts, holds, variables_of
@@ -137,7 +137,7 @@ class Brief:
         powers, mark = [], "," if self.language == "id" else "."
         for before, lexeme in pairwise([END, *lexemes]):
             digits, word = re.split(r"(?<![^\W\d])(?=[^\W\d]*$)", lexeme.text.casefold(), maxsplit=1)
-            number, power = read_numeral(digits.strip(), Spelling(mark)), words.SCALES.get(word, 0)
+            number, power = read_typed(digits.strip(), Spelling(mark)), words.SCALES.get(word, 0)
             if power and number and number.value * 10**power in self.givens:
                 return 0
             is_stated = before.word in words.IN_UNITS or before.text == "("

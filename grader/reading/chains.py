@@ -13,7 +13,7 @@ from grader.reading.brief import Brief
 from grader.reading.expressions import Expression, ExpressionParser
 from grader.reading.lexemes import Lexemes, telling
 from grader.reading.numbers import hundredth
-from ppl.model.answers import Printed
+from ppl.numerals import Printed
 
 _JOINING = words.FILLERS - words.CONCLUSIONS  # "= about 0.24"
 

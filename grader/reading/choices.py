@@ -17,7 +17,7 @@ from grader.reading.final import read_number
 from grader.reading.lexemes import END, Lexemes, has, lex, split
 from grader.reading.notation import plain
 from ppl.i18n import _
-from ppl.model.answers import Printed
+from ppl.numerals import Printed
 
 Option = tuple[str, Printed | None]  # a choice's text, and its value as it is shown
 

@@ -20,7 +20,7 @@ from grader.reading.subjects import Fit, Subject, subject_of
 from grader.reading.symbols import Shorthand, shorthand_of
 from ppl import limits
 from ppl.i18n import _
-from ppl.model.answers import Printed
+from ppl.numerals import Printed
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -19,8 +19,8 @@ from grader.reading.names import assigned
 from grader.reading.numbers import hundredth
 from grader.reading.subjects import Fit
 from ppl.i18n import _
-from ppl.model.answers import Printed
 from ppl.model.table import Domain
+from ppl.numerals import Printed
 
 Entries = Mapping[int, Printed]
 _Series = dict[int, Claim]  # one number for each state, as far as it goes: the priors, say, or the posteriors

@@ -9,11 +9,11 @@ from typing import cast
 
 from grader.closeness import stands_for
 from grader.reading.lexemes import END, TAB, Lexeme, Lexemes
-from grader.reading.numbers import Spelling, read_numeral
+from grader.reading.numbers import Spelling, read_typed
 from ppl import limits
 from ppl.diagnostics import Error
-from ppl.model.answers import Printed
 from ppl.model.arithmetic import Arithmetic, Operator, evaluate, leaves
+from ppl.numerals import Printed
 
 # A lexeme stands for what has no known value, and a range for the lexemes inside the brackets of a list.
 _Node = Printed | Arithmetic | Lexeme | range
@@ -155,7 +155,7 @@ class ExpressionParser:
     def _atom(self, at: int) -> _Parsed:
         lexeme = self.lexemes[at]
         if lexeme.kind == "number":
-            return read_numeral(lexeme.text, self.spelling) or lexeme, at + 1
+            return read_typed(lexeme.text, self.spelling) or lexeme, at + 1
         if lexeme.kind == "symbol" or lexeme.text == "√":
             return lexeme, at + 1
         if lexeme.kind == "word":

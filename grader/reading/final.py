@@ -16,7 +16,7 @@ from grader.reading.lexemes import excerpt, has, is_whole, spell, telling
 from grader.reading.numbers import hundredth
 from grader.reading.subjects import Fit
 from ppl.i18n import _
-from ppl.model.answers import Printed
+from ppl.numerals import Printed
 
 _MOST = 20  # readings of one passage, and numbers that are looked back over
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
 
 from grader.reading import words
 from grader.reading.lexemes import NUMBER
 from ppl import limits
-from ppl.model.answers import Printed
+from ppl.numerals import Printed
 
 _NUMBER = re.compile(NUMBER, re.IGNORECASE)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
@@ -53,7 +52,7 @@ def read_plain(text: str) -> Printed | None:
 
 
 @lru_cache(maxsize=50_000)
-def read_numeral(text: str, spelling: Spelling) -> Printed | None:
+def read_typed(text: str, spelling: Spelling) -> Printed | None:
     """None if its marks make no number, or it has too many digits."""
     if len(text) > limits.NUMBER_DIGITS or not (match := _NUMBER.fullmatch(text)):
         return None
@@ -85,8 +84,7 @@ def _decimal(digits: str, decimals: int) -> Printed:
         if rounded.endswith("000000") and not digits.endswith("0"):
             digits = rounded.rstrip("0")
             decimals -= extra + len(rounded) - len(digits)
-    value = Fraction(int(digits), 10**decimals) if decimals >= 0 else Fraction(int(digits) * 10**-decimals)
-    return Printed(value, decimals)
+    return Printed.of(digits, decimals)
 
 
 def hundredth(number: Printed) -> Printed:

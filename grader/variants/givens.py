@@ -19,6 +19,7 @@ from ppl.formats import format_of
 from ppl.i18n import _, current_language
 from ppl.model.names import match_name
 from ppl.model.variable import Variable
+from ppl.numerals import read_numeral
 from ppl.program import Program
 from ppl.render.decimals import local_number
 from ppl.sheets.sheet import read_sheet
@@ -50,7 +51,7 @@ def givens_of(
 def stated_in(text: str, givens: Sequence[StatedTable]) -> bool:
     """Whether the text mentions each number as often as the givens do."""
     mentions = Counter(
-        Fraction(number.replace(",", ".")) / int(below or 1) / (100 if percent else 1)
+        read_numeral(number + "%" * bool(percent)).value / int(below or 1)
         for number, below, percent in _MENTION.findall(text)
     )
     for spellings in sorted((numbers for given in givens for numbers in given.numbers), key=len):

@@ -14,6 +14,7 @@ from ppl.diagnostics import Diagnostic, Error, ModelError
 from ppl.i18n import _
 from ppl.model.arithmetic import number_too_large, operate
 from ppl.model.names import match_name, suggestion
+from ppl.numerals import has_two_readings, read_numeral
 from ppl.syntax import tree
 
 
@@ -113,12 +114,10 @@ def circular(names: list[str], first: tree.Name) -> Diagnostic:
 
 @lru_cache(maxsize=4096)
 def literal(text: str) -> Fraction:
-    digits, _e, exponent = text.removesuffix("%").replace(",", ".").lower().partition("e")
+    digits, _e, exponent = text.removesuffix("%").lower().partition("e")
     if len(exponent) > 9 or len(digits) + abs(int(exponent or 0)) > limits.NUMBER_DIGITS:
         raise number_too_large()
-    whole, _point, part = digits.partition(".")
-    power = int(exponent or 0) - len(part) - 2 * text.endswith("%")
-    return Fraction(int(whole + part) * 10 ** max(power, 0), 10 ** max(-power, 0))
+    return read_numeral(text).value
 
 
 def number(node: tree.Expression, constants: Constants) -> Fraction:
@@ -148,7 +147,7 @@ def amount(node: tree.Expression, constants: Constants) -> Fraction:
         if isinstance(part, tree.Name) and (found := constants.find(part.text)) and found[1] in found[0].lets:
             part = found[0].lets[found[1]].value
             part = part.operand if isinstance(part, tree.Unary) else part
-        if isinstance(part, tree.Number) and re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", part.text):
+        if isinstance(part, tree.Number) and has_two_readings(part.text):
             whole, decimals = re.split("[.,]", part.text)
             small = (
                 f"{whole}.{decimals}".rstrip("0").rstrip(".")

@@ -12,6 +12,7 @@ from ppl.inference.contraction import Array, align, einsum, matmul, sweep
 from ppl.inference.factor_graph import Determined, InputFactor
 from ppl.inference.plan import SMALL_STEP
 from ppl.model.factor import Decimals, Ratios
+from ppl.numerals import power_of_two
 
 _RANGE = 1000  # floats keep all their digits between 2^-1000 and 2^1000
 _LOGS = math.inf
@@ -126,8 +127,8 @@ class FloatTable:
             cells = list(map(Fraction, array.ravel().tolist()))
             total = Fraction(float(array.sum()))
         else:
-            cells = list(map(_power_of_two, array.ravel().tolist()))
-            total = _power_of_two(float(np.logaddexp2.reduce(array.ravel())))
+            cells = list(map(_from_log2, array.ravel().tolist()))
+            total = _from_log2(float(np.logaddexp2.reduce(array.ravel())))
         scale = 1 / total if normalise else Fraction(2) ** self.shift
         return [cell * scale for cell in cells]
 
@@ -143,11 +144,8 @@ class FloatTable:
         return list(map(tuple, np.argwhere(self.array >= close).tolist()))
 
 
-def _power_of_two(power: float) -> Fraction:
-    if power == -math.inf:
-        return Fraction(0)
-    whole, part = divmod(power, 1)
-    return Fraction(2**part) * Fraction(2) ** int(whole)
+def _from_log2(power: float) -> Fraction:
+    return Fraction(0) if power == -math.inf else power_of_two(power)
 
 
 def _from_ratios(leaf: InputFactor, cells: Ratios) -> FloatTable:

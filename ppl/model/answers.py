@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal
 
 from ppl.i18n import _
 from ppl.model.events import Evidence
@@ -121,10 +121,3 @@ class VariableSet:
 
 
 Answer = Scalar | Tables | BestStates | Truth | VariableSet
-
-
-class Printed(NamedTuple):
-    """A number as a key prints it. `decimals` is the place of its last digit, or None for a fraction."""
-
-    value: Fraction
-    decimals: int | None

@@ -9,7 +9,7 @@ from fractions import Fraction
 from ppl.diagnostics import QueryError
 from ppl.i18n import _
 from ppl.model.events import Likelihood
-from ppl.numerals import format_exact, log10
+from ppl.numerals import format_exact, log10, power_of_two
 
 _FARTHEST = 100_000  # in log density: some 450 standard deviations
 
@@ -50,8 +50,7 @@ def _density(exponent: Fraction, variance: Fraction) -> Fraction:
     """Built from a power of two, so that a far-off value is tiny and never zero."""
     log_variance = math.log(variance.numerator) - math.log(variance.denominator)
     log = -float(min(exponent, Fraction(2 * _FARTHEST))) - (math.log(math.tau) + log_variance) / 2
-    whole, part = divmod(log / math.log(2), 1)
-    return Fraction(2**part) * Fraction(2) ** int(whole)
+    return power_of_two(log / math.log(2))
 
 
 @dataclass(frozen=True, slots=True)

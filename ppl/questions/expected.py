@@ -12,8 +12,8 @@ from ppl.compile.evidence import assignments
 from ppl.compile.scope import Scope, is_word
 from ppl.diagnostics import ModelError
 from ppl.i18n import _
-from ppl.model.answers import Answer, BestStates, Named, Printed, Truth, VariableSet
-from ppl.numerals import format_number, round_half_up
+from ppl.model.answers import Answer, BestStates, Named, Truth, VariableSet
+from ppl.numerals import Printed, format_number, read_numeral, round_half_up
 from ppl.syntax import tree
 
 _FLOAT_NOISE = Fraction(1, 10**11)  # relative
@@ -45,8 +45,7 @@ def _decimals(node: tree.Expression, scope: Scope) -> int | None:
     if isinstance(node, tree.Unary):
         return _decimals(node.operand, scope)
     if isinstance(node, tree.Number):
-        digits, _e, exponent = node.text.removesuffix("%").replace(",", ".").lower().partition("e")
-        return len(digits.partition(".")[2]) - int(exponent or 0) + 2 * node.text.endswith("%")
+        return read_numeral(node.text).decimals
     match node:
         case tree.Operation(first, (("*", tree.Operation(tree.Number("10"), (("^", power),))),)):
             decimals = _decimals(first, scope)

@@ -22,7 +22,7 @@ from ppl.explain.formula import (
     Power,
     Ratio,
 )
-from ppl.numerals import format_number, magnitude
+from ppl.numerals import format_number, magnitude, power_of_two
 
 _EXACT_DIGITS = 7  # a decimal this short is never rounded in a step
 _DENOMINATOR = 1000  # nor is a fraction this simple
@@ -112,8 +112,7 @@ def _evaluate(formula: Formula, read: Callable[[Numeral], Fraction]) -> Fraction
         case Function("√", (argument,)):
             return Fraction(math.sqrt(_evaluate(argument, read)))
         case Function("exp", (argument,)):
-            whole, part = divmod(_evaluate(argument, read) / Fraction(math.log(2)), 1)
-            return Fraction(2 ** float(part)) * Fraction(2) ** whole
+            return power_of_two(_evaluate(argument, read) / Fraction(math.log(2)))
     if formula == PI:
         return Fraction(math.pi)
     raise _Symbolic

@@ -10,7 +10,7 @@ from fractions import Fraction
 from ppl import limits
 from ppl.diagnostics import LimitError, ModelError
 from ppl.i18n import _
-from ppl.numerals import format_count
+from ppl.numerals import format_count, has_two_readings, possible_marks, read_numeral
 
 _FORMULA = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[\s"]{0,20}[=+@-])|^(?=[\t\r])')
 
@@ -43,10 +43,6 @@ _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF20)}
 
 _NUMBER = re.compile(r"([-+−]?)([0-9.,][0-9., \xa0\u202f]{0,400}?)([eE][-+]?[0-9]{1,3})?\s?(%?)")
 _FRACTION = re.compile(r"(-?[0-9]{1,400}) ?/ ?(0*[1-9][0-9]{0,400})")
-_SPELLINGS = {
-    mark: re.compile(rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{groups} \xa0\u202f][0-9]{{3}})+)(?:[{mark}][0-9]+)?")
-    for mark, groups in (".,", ",.")
-}
 
 
 def check_area(cells: int, name: str) -> None:
@@ -80,31 +76,25 @@ def read_number(cell: str, decimal: str | None = None) -> Fraction | None:
     """
     if fraction := _FRACTION.fullmatch(cell):
         return Fraction(int(fraction[1]), int(fraction[2]))
-    if not (parts := _NUMBER.fullmatch(cell)) or not (marks := _marks(parts[2])):
+    if not (parts := _NUMBER.fullmatch(cell)) or not (marks := possible_marks(parts[2])):
         return None
     sign, digits, exponent, percent = parts.groups("")
-    if len(marks) == 2 and ("." in digits or "," in digits):
+    if has_two_readings(digits):
         marks = "." if isinstance(cell, NumberCell) else decimal or ""
         if not marks:
             message = _("{cell} could be {decimal} or {whole}").format(
                 cell=cell, decimal=digits.replace(",", ".") + "0", whole=re.sub("[.,]", "", digits)
             )
             raise ModelError.of("ambiguous-number", message, help=_("write the one that is meant"))
-    whole, _mark, part = digits.partition(marks[0])
-    value = Fraction(f"{re.sub('[^0-9]', '', whole) or 0}.{part or 0}{exponent}") / (100 if percent else 1)
+    value = read_numeral(digits + exponent + percent, marks[0]).value
     return -value if sign in ("-", "−") else value
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
     """The decimal marks of those cells that can be read in only one way."""
     typed = {cell for cell in cells if type(cell) is str and ("." in cell or "," in cell)}
-    found = (_marks(parts[2]) for cell in typed if (parts := _NUMBER.fullmatch(cell)))
+    found = (possible_marks(parts[2]) for cell in typed if (parts := _NUMBER.fullmatch(cell)))
     return {marks for marks in found if len(marks) == 1}
-
-
-def _marks(digits: str) -> str:
-    """Each decimal mark with which these digits are a number."""
-    return "".join(mark for mark, spelling in _SPELLINGS.items() if spelling.fullmatch(digits))
 
 
 def inert(text: str) -> str:

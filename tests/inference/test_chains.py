@@ -33,6 +33,14 @@ def test_known_chains():
     assert ppl.parse(chain([[1, 1], [0, 1]])).query("stationary(X)").exact == {"s0": "0", "s1": "1"}
 
 
+def test_a_learned_chain_may_list_its_states_in_two_orders():
+    """Sun stays with chance 1/2, and rain never: π(sun) = 2/3."""
+    model = 'data d {\n"W[0]","W[1]"\nsun,rain\nrain,sun\nsun,sun\n}\n'
+    model += "learn W[0] from d; learn W[1] | W[0] from d"
+    assert ppl.parse(model).query("stationary(W)").exact == {"sun": "2/3", "rain": "1/3"}
+    assert "sun 0.5 0.5 rain 0 1" in printed(model, "stationary(W)")
+
+
 @pytest.mark.parametrize("seed", range(60))
 def test_against_eigenvectors(seed):
     generator = random.Random(seed)
@@ -60,6 +68,7 @@ def test_against_eigenvectors(seed):
         ("P(A) = 0.5", "stationary(A)", "not-a-chain"),
         ("var A[1..2]; prior A[1] 0.5; prior A[2] 0.5", "stationary(A)", "not-a-chain"),
         (PERIODIC + "var X[2] <a, b, c>; cpt X[2] | X[1] { else: uniform }", "stationary(X)", "not-a-chain"),
+        (WEATHER + "factor W[1] { sun: 1; rain: 9 }", "stationary(W)", "not-a-chain"),
         (chain([[1, 0], [0, 1]]), "stationary(X)", "several-stationary"),
         (chain([[1] * 101] * 101), "stationary(X)", "too-large"),
     ],

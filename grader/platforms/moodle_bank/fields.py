@@ -18,8 +18,8 @@ from grader.numeric import KeyNumbers, form_of
 from grader.variants.wording import Prompt
 from ppl import limits
 from ppl.i18n import _
-from ppl.model.answers import BestStates, Printed, Tables, Truth
-from ppl.numerals import magnitude, round_half_up
+from ppl.model.answers import BestStates, Tables, Truth
+from ppl.numerals import Printed, magnitude, round_half_up
 
 ONE, ZERO = Fraction(1), Fraction(0)
 

@@ -39,16 +39,22 @@ class Stationary(DistributionQuestion):
         return self.distribution(network, shares, True)
 
     def transitions(self, network: Network) -> Rows:
-        first, *later = (full_table(network, member).cells.fractions() for member in self.members[1:])
-        for member, cells in zip(self.members[2:], later, strict=True):
-            if cells != first:
+        first, *later = (self._step(network, member) for member in self.members[1:])
+        for member, rows in zip(self.members[2:], later, strict=True):
+            if rows != first:
                 one, other = network.names([self.members[1], member])
                 message = _(
                     "{one} and {other} have different tables, so the chain has no one transition table"
                 )
                 raise QueryError.of("not-a-chain", message.format(one=one, other=other))
-        size = network.sizes[self.members[0]]
-        return [first[start : start + size] for start in range(0, len(first), size)]
+        return first
+
+    def _step(self, network: Network, member: int) -> Rows:
+        """In the answer's order of states. Members that were learned from data may each have another."""
+        table, wanted = full_table(network, member), network.variables[self.variables[0]].states
+        before, after = ([network.variables[v].states.index(state) for state in wanted] for v in table.scope)
+        cells = table.cells.fractions()
+        return [[cells[row * len(wanted) + column] for column in after] for row in before]
 
 
 def _balance(rows: Rows) -> list[Fraction] | None:
@@ -85,9 +91,11 @@ def _stationary(call: tree.Call, context: QueryContext) -> AnyQuestion:
     if call.given or not isinstance(name, tree.Name) or name.subscript:
         raise context.misused(call)
     network, members = context.network, _members(name, context.scope)
+    # A decision is chosen, and a factor weighs its variables, so a table does not say all about them.
+    untabled = {*network.decisions, *(v for potential in network.potentials for v in potential.scope)}
     for before, member in pairwise(members):
-        is_alike = network.variables[before].states == network.variables[member].states
-        if network.parents[member] != (before,) or not is_alike or member in network.decisions:
+        is_alike = {*network.variables[before].states} == {*network.variables[member].states}
+        if network.parents[member] != (before,) or not is_alike or member in untabled:
             if not context.sound:
                 raise AlreadyReported
             one, other = network.names([member, before])

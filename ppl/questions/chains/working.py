@@ -25,7 +25,8 @@ def _stationary(board: Board, question: Stationary, answer: Tables) -> Steps:
     before, after = family
     step = board.conditional(family, {})
     yield say(_("Each step follows {table}:"), table=step)
-    yield board.grid(family, step, lambda own: Numeral(rows[own[before]][own[after]]))
+    places = [board.variables[after].states.index(state) for state in board.variables[before].states]
+    yield board.grid(family, step, lambda own: Numeral(rows[places[own[before]]][own[after]]))
     unknowns = [applied(PI, [board.state(after, state)]) for state in states]
 
     def inflow(state: int, weights: Sequence[Formula]) -> Formula:

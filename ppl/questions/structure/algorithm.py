@@ -24,14 +24,24 @@ def parameters(network: Network, joint: bool) -> Fraction:
         )
         raise QueryError.of("undirected-parameters", message, help=_("ask parameters(joint)"))
     else:
-        count = sum(
-            (sizes[v] - 1) * math.prod(sizes[parent] for parent in network.parents[v]) for v in chance
-        )
-        for feature in network.features:
-            count += sizes[feature.parent] * (2 if isinstance(feature, Gaussian) else len(feature.counts) - 1)
+        count = sum(rows * free for rows, free in free_parameters(network).values())
     if count.bit_length() > NUMBER_BITS:
         raise number_too_large()
     return Fraction(count)
+
+
+def free_parameters(network: Network) -> dict[str, tuple[int, int]]:
+    """For each chance variable and feature: the rows of its table, and the free numbers in a row."""
+    sizes, found = network.sizes, {}
+    for variable, (name, states) in enumerate(network.variables):
+        if variable not in network.decisions:
+            found[name] = math.prod(sizes[parent] for parent in network.parents[variable]), len(states) - 1
+    for feature in network.features:
+        found[feature.name] = (
+            sizes[feature.parent],
+            2 if isinstance(feature, Gaussian) else len(feature.counts) - 1,
+        )
+    return found
 
 
 def elimination_scopes(

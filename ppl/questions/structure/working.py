@@ -33,7 +33,7 @@ from ppl.model.answers import Scalar, Truth, VariableSet
 from ppl.model.features import Gaussian
 from ppl.model.graph import active_path, ancestors, undirected_neighbours
 from ppl.questions.conclusion import Worked
-from ppl.questions.structure.algorithm import elimination_scopes
+from ppl.questions.structure.algorithm import elimination_scopes, free_parameters
 from ppl.questions.structure.question import Blanket, EliminationScope, Parameters, Separated
 
 _MOST_PATHS = 8
@@ -174,23 +174,23 @@ def parameters(board: Board, question: Parameters, answer: Scalar) -> Steps:
             "A row adds up to 1, so it has one free number fewer than the variable has states."
         )
     )
-    groups = defaultdict(list)
+    groups, tables = defaultdict(list), free_parameters(network)
     for variable in chance:
-        shape = network.sizes[variable], board.cells(network.parents[variable])
+        shape = tables[network.variables[variable].name]
         groups[(*shape, variable if len(chance) <= limits.SOLUTION_ITEMS else 0)].append(variable)
     if len(groups) + len(network.features) > limits.SOLUTION_ROWS:
         return
     rows: list[tuple[Cell, ...]] = []
     counts = []
-    for (size, combinations, _variable), members in groups.items():
+    for (combinations, each, _variable), members in groups.items():
+        size = each + 1
         alike = [count(len(members))] if len(members) > 1 else []
-        counts.append(count(len(members) * combinations * (size - 1)))
+        counts.append(count(len(members) * combinations * each))
         free = times([*alike, count(combinations), minus(count(size), ONE)])
         label = board.names(members) if alike else board.conditional(family_of(board, members[0]), {})
         rows.append((label, count(combinations), count(size), equation(free, counts[-1])))
     for feature in network.features:
-        classes = network.sizes[feature.parent]
-        each = 2 if isinstance(feature, Gaussian) else len(feature.counts) - 1
+        classes, each = tables[feature.name]
         counts.append(count(classes * each))
         kind = _("mean, variance") if isinstance(feature, Gaussian) else count(each + 1)
         free = times([count(classes), count(each)])

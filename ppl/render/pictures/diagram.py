@@ -28,7 +28,7 @@ class Bar:
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class Vertex:
     kind: Kind
     name: str
     bars: tuple[Bar, ...] = ()
@@ -48,10 +48,10 @@ class Edge:
 
 @dataclass(frozen=True, slots=True)
 class Diagram:
-    nodes: list[Node]  # the network's variables come first, under their own indices
+    nodes: list[Vertex]  # the network's variables come first, under their own indices
     edges: list[Edge]
 
-    def attach(self, node: Node, above: Iterable[int], link: Link, below: Iterable[int] = ()) -> None:
+    def attach(self, node: Vertex, above: Iterable[int], link: Link, below: Iterable[int] = ()) -> None:
         index = len(self.nodes)
         self.nodes.append(node)
         self.edges.extend(Edge(source, index, link) for source in above)
@@ -70,11 +70,11 @@ def network_diagram(
         if len(scope) == 2:
             diagram.edges.append(Edge(scope[0], scope[1], "line"))
         elif len(scope) > 2:
-            diagram.attach(Node("factor", "φ"), scope[:1], "line", scope[1:])
+            diagram.attach(Vertex("factor", "φ"), scope[:1], "line", scope[1:])
     for utility in network.utilities:
-        diagram.attach(Node("utility", utility.name), utility.table.scope, "arrow")
+        diagram.attach(Vertex("utility", utility.name), utility.table.scope, "arrow")
     for feature in network.features:
-        diagram.attach(Node("feature", feature.name), [feature.parent], "arrow")
+        diagram.attach(Vertex("feature", feature.name), [feature.parent], "arrow")
     return diagram
 
 
@@ -86,8 +86,8 @@ def factor_diagram(
     def names(scope: Sequence[int]) -> str:
         return ", ".join(network.variables[variable].name for variable in scope)
 
-    def table(child: str, parents: Sequence[int]) -> Node:
-        return Node("factor", f"P({child} | {names(parents)})" if parents else f"P({child})")
+    def table(child: str, parents: Sequence[int]) -> Vertex:
+        return Vertex("factor", f"P({child} | {names(parents)})" if parents else f"P({child})")
 
     diagram = Diagram(_variable_nodes(network, marginals, evidence or {}), [])
     needs_no_table = set(network.decisions).union(*(potential.scope for potential in network.potentials))
@@ -96,16 +96,16 @@ def factor_diagram(
             diagram.attach(table(names([child]), parents), parents, "line", [child])
     for potential in network.potentials:
         scope = sorted(potential.scope)
-        diagram.attach(Node("factor", f"φ({names(potential.scope)})"), scope[:1], "line", scope[1:])
+        diagram.attach(Vertex("factor", f"φ({names(potential.scope)})"), scope[:1], "line", scope[1:])
     for utility in network.utilities:
-        diagram.attach(Node("utility", utility.name), utility.table.scope, "line")
+        diagram.attach(Vertex("utility", utility.name), utility.table.scope, "line")
     for feature in network.features:
         diagram.attach(table(feature.name, [feature.parent]), [feature.parent], "line")
-        diagram.attach(Node("feature", feature.name), [len(diagram.nodes) - 1], "line")
+        diagram.attach(Vertex("feature", feature.name), [len(diagram.nodes) - 1], "line")
     return diagram
 
 
-def _variable_nodes(network: Network, marginals: Marginals | None, evidence: Observed) -> list[Node]:
+def _variable_nodes(network: Network, marginals: Marginals | None, evidence: Observed) -> list[Vertex]:
     nodes = []
     for index, (name, states) in enumerate(network.variables):
         observed = evidence.get(name)
@@ -114,7 +114,7 @@ def _variable_nodes(network: Network, marginals: Marginals | None, evidence: Obs
             bars = tuple(Bar(state, float(state == observed)) for state in states)
         elif marginals and name in marginals:
             bars = bars_of(marginals[name]) or tuple(Bar(state, None) for state in states)
-        nodes.append(Node("decision" if index in network.decisions else "chance", name, bars, observed))
+        nodes.append(Vertex("decision" if index in network.decisions else "chance", name, bars, observed))
     return nodes
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ppl.diagnostics import printable
-from ppl.render.pictures.diagram import Diagram, Node, percent
+from ppl.render.pictures.diagram import Diagram, Vertex, percent
 from ppl.render.pictures.palette import INK, PAPER, colours_of
 
 _SHAPES = {
@@ -23,7 +23,7 @@ def diagram_dot(diagram: Diagram) -> str:
     return "digraph {\n" + "".join(f"  {line};\n" for line in lines) + "}"
 
 
-def _attributes(node: Node) -> str:
+def _attributes(node: Vertex) -> str:
     rows = [f"{bar.state}: {percent(bar.probability)}" for bar in node.bars if bar.probability is not None]
     label = "\\n".join(map(_escaped, [node.caption, *rows]))
     own = colours_of(node)

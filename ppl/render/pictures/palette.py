@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ppl.render.pictures.diagram import Kind, Node
+from ppl.render.pictures.diagram import Kind, Vertex
 
 INK, FAINT, PAPER, TRACK, EDGE = "#1c2433", "#5d6879", "#ffffff", "#e6eaf0", "#7d8899"
 
@@ -25,5 +25,5 @@ _BY_KIND: dict[Kind, Colours] = {
 }
 
 
-def colours_of(node: Node) -> Colours:
+def colours_of(node: Vertex) -> Colours:
     return _BY_KIND[node.kind] if node.observed is None else _OBSERVED

@@ -22,7 +22,7 @@ from ppl.render.pictures.diagram import (
     Bar,
     Diagram,
     Link,
-    Node,
+    Vertex,
     percent,
 )
 from ppl.render.pictures.layout import Box, lay_out
@@ -67,7 +67,7 @@ def diagram_svg(diagram: Diagram) -> str:
 
 
 @lru_cache(maxsize=2 * limits.PICTURE_NODES)  # new evidence leaves much of a large network as it was
-def _node(index: int, node: Node, box: Box, centre: complex, _language: str) -> str:
+def _node(index: int, node: Vertex, box: Box, centre: complex, _language: str) -> str:
     return element(
         "g",
         element("title", safe(node.caption)) + (_card if node.bars else _plain)(node, box),
@@ -77,7 +77,7 @@ def _node(index: int, node: Node, box: Box, centre: complex, _language: str) -> 
     )
 
 
-def _box(node: Node) -> Box:
+def _box(node: Vertex) -> Box:
     name = math.ceil(text_width(node.caption, _NAME_SIZE))
     if node.bars:
         width = max(name + 2 * _PAD, _rows_width(node.bars))
@@ -91,7 +91,7 @@ def _box(node: Node) -> Box:
     return Box(max(44, round(1.1 * name) + 26), 44, oval=True)
 
 
-def _plain(node: Node, box: Box) -> str:
+def _plain(node: Vertex, box: Box) -> str:
     """The textbook's shapes: an oval for chance, a rectangle for a decision, a diamond for utility."""
     colours = colours_of(node)
     x, y = box.width / 2, box.height / 2
@@ -115,7 +115,7 @@ def _plain(node: Node, box: Box) -> str:
     return element("g", shape + _name(node, x, y), class_="name")
 
 
-def _card(node: Node, box: Box) -> str:
+def _card(node: Vertex, box: Box) -> str:
     """A name above a bar for each state. A decision keeps its square corners."""
     colours = colours_of(node)
     r = 0 if node.kind == "decision" else 10
@@ -132,11 +132,11 @@ def _card(node: Node, box: Box) -> str:
     )
 
 
-def _line_width(node: Node) -> float:
+def _line_width(node: Vertex) -> float:
     return 1.2 if node.observed is None else 2.5  # evidence shows without colour too
 
 
-def _name(node: Node, x: float, y: float) -> str:
+def _name(node: Vertex, x: float, y: float) -> str:
     return element(
         "text",
         safe(clipped(node.caption)),
@@ -154,7 +154,7 @@ def _rows_width(bars: Sequence[Bar]) -> int:
     return math.ceil(states) + _TRACK_WIDTH + _PERCENT_WIDTH + 3 * _PAD
 
 
-def _rows(node: Node, width: int) -> str:
+def _rows(node: Vertex, width: int) -> str:
     """A row for each state. If there is no room for all, the least likely share the last row."""
     bars, top, colour = node.bars, _HEAD + _PAD // 2, colours_of(node).line
     track = _TRACK_WIDTH + width - _rows_width(bars)
