@@ -176,6 +176,8 @@ def python_jobs(inputs):
         yield on_model(f"save .{ending}", partial(_save, inputs.folder / f"out.{ending}"))
     loop = "var X[1..{0}]; prior X[1] 0.9; for t in 2..{0} {{ cpt X[t] | X[t-1] {{ T: 0.7; F: 0.1 }} }}"
     yield job("parse a loop", 300, "steps", loop.format, ppl.parse)
+    stationary = partial(ppl.Model.query, text="stationary(X)")
+    yield job("query: stationary", 300, "steps", lambda n: ppl.parse(loop.format(n)), stationary)
     yield job("parse slide lines", 100, "variables", _slides, ppl.parse)
     for ending, size in (("csv", 2000), ("xlsx", 500), ("ods", 100)):
         make = partial(inputs.sheet, ending=ending)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from grader.keys import Paper
+from grader.keys import Paper, Problem
 from ppl.diagnostics import Diagnostic, Source
 from ppl.model.factor import Ratios
 from ppl.numerals import Printed
@@ -80,7 +81,7 @@ class Student:
 
     @property
     def max_score(self) -> Fraction:
-        return _total(mark.max_score for mark in self.marks)
+        return _points(self.paper.problems) if self.paper else _total(mark.max_score for mark in self.marks)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +91,11 @@ class Report:
     diagnostics: tuple[Diagnostic, ...] = ()
     missing: tuple[tuple[str, str], ...] = ()  # id and name: on the roster, but handed nothing in
     unknown: tuple[str, ...] = ()  # ids that are not on the roster
+
+
+@lru_cache(maxsize=16)
+def _points(problems: tuple[Problem, ...]) -> Fraction:
+    return _total(key.points for problem in problems for key in problem.keys)
 
 
 def _total(scores: Iterable[Fraction]) -> Fraction:

@@ -65,8 +65,7 @@ class NumberKind(Kind):
         return is_within(written.value, target, allowed) and not is_known_mistake(self.key, place, written)
 
     def mark(self, entries: Entries) -> Verdict:
-        form = self.form
-        right = self._right(entries)
+        form, right = self.form, self._right(entries)
         verdict = self.share_of(entries, right)
         if len(right) < len(entries) and (found := diagnose(self.key, form, entries)):
             note = f"{found.message} {verdict.note}" if verdict.share else found.message

@@ -104,7 +104,9 @@ def _followed(
 
 def _script(kind: NumberKind, attempt: Attempt, numbers: Iterable[Fraction]) -> Script | None:
     """The answer's working, if it uses any of these numbers."""
-    typed = re.sub(r"\D", "", attempt.text)
+    text = attempt.text.replace("{,}", ",")
+    numerals = re.findall(r"[\d.,]+", text) + re.findall(r"\d+(?:[.,]\d+)?", text)  # grouped, or in a list
+    typed = {re.sub(r"\D", "", numeral).strip("0") for numeral in numerals}
     if not (wanted := {number for number in numbers if _digits(number) in typed}):
         return None
     script = script_of(attempt.text, kind.brief, attempt.decimal)

@@ -31,6 +31,7 @@ def mark_paper(paper: Paper, submission: Submission) -> tuple[Mark, ...]:
     marks: list[Mark] = []
     earlier: Earlier = {}
     language = current_language()
+    is_ambiguous = has_two_readings("\n".join([t for own in submission.answers.values() for t in own.texts]))
     for problem, key in _in_order(paper.problems):
         given = submission.answers.get(key.label, _NOTHING)
         if doubt := submission.doubt or given.doubt:
@@ -38,7 +39,8 @@ def mark_paper(paper: Paper, submission: Submission) -> tuple[Mark, ...]:
         elif key.model:
             mark = _mark_model(paper, problem, key, submission, given)
         else:
-            mark, attempts = _mark_given(key, given, _habit(given, submission), language)
+            decimal = _habit(given, submission) if is_ambiguous else given.decimal
+            mark, attempts = _mark_given(key, given, decimal, language)
             if attempts and mark.status != "correct":
                 followed = tuple(follow_through(problem, key, attempt, earlier) for attempt in attempts)
                 if any(map(operator.is_not, followed, attempts)):

@@ -10,14 +10,14 @@ from functools import lru_cache
 from grader.reading import words
 from grader.reading.lexemes import NUMBER
 from ppl import limits
-from ppl.numerals import Printed
+from ppl.numerals import Printed, read_numeral
 
 _NUMBER = re.compile(NUMBER, re.IGNORECASE)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
 _TWO_READINGS = r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![.,]?\d| ?%)"
 _PLAIN = re.compile(r"(0|[1-9][0-9]{0,14}(?![.,][0-9]{3}$))(?:[.,]([0-9]{1,30}))?( ?%)?")
 _SHARE = r"(0[.,]0{0,9}[1-9]\d{2,15})"  # with three digits or more, so that no rounding is in question
-_ONE_STEP = re.compile(rf"(?:P ?= ?)?{_SHARE} ?/ ?{_SHARE} ?[=≈] ?{_SHARE}")
+_ONE_STEP = re.compile(rf"(?:P ?= ?)?{_SHARE} ?/ ?{_SHARE} ?[=≈] ?(0[.,]\d{{1,25}})")
 _FLOAT_DIGITS = range(16, 19)
 
 has_two_readings = re.compile(_TWO_READINGS).search
@@ -117,4 +117,11 @@ def read_plain_working(text: str) -> Printed | None:
     if not (match := _ONE_STEP.fullmatch(text)):
         return None
     above, below, written = (float(number.replace(",", ".")) for number in match.groups())
-    return read_plain(match[3]) if abs(above - written * below) < above / 300 else None
+    if abs(above - written * below) >= above / 300:
+        return None
+    result = read_plain(match[3])
+    if not result or len(match[3].lstrip("0.,")) > 1:
+        return result
+    # One digit is only a rough figure for the quotient.
+    quotient = read_numeral(match[1]).value / read_numeral(match[2]).value
+    return result if quotient == result.value else Printed(quotient, None)

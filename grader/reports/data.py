@@ -51,4 +51,5 @@ def _mark(mark: Mark) -> dict[str, Any]:
 
 
 def _number(score: Fraction) -> int | float:
-    return score.numerator if score.denominator == 1 else float(score)
+    above, below = score.as_integer_ratio()
+    return above if below == 1 else above / below

@@ -16,6 +16,7 @@ from ppl.i18n import N_, _, language
 
 COMMANDS = ("run", "check", "init", "predict", "draw", "convert", "serve", "grade", "handout", "export")
 _OBJECTS_PER_COLLECTION = 100_000
+_YOUNG_COLLECTIONS = 100  # before what survived them is searched again
 
 
 class Commands(common.Command, click.Group):
@@ -45,7 +46,7 @@ class Commands(common.Command, click.Group):
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Run as the whole process. What a run makes mostly lasts to its end, so seeking garbage is waste."""
-        gc.set_threshold(_OBJECTS_PER_COLLECTION)
+        gc.set_threshold(_OBJECTS_PER_COLLECTION, _YOUNG_COLLECTIONS)
         try:
             return super().__call__(*args, **kwargs)
         finally:

@@ -122,7 +122,8 @@ def tell(diagnostics: Iterable[Diagnostic], payload: Mapping[str, Any] | None = 
     else:
         import json
 
-        echo(json.dumps({**payload, "diagnostics": [d.to_json() for d in diagnostics]}, allow_nan=False))
+        whole = {**payload, "diagnostics": [diagnostic.to_json() for diagnostic in diagnostics]}
+        echo(json.dumps(whole, allow_nan=False, check_circular=False))
 
 
 def finish(diagnostics: Iterable[Diagnostic], payload: Mapping[str, Any] | None = None) -> NoReturn:

@@ -2,6 +2,7 @@
 
 import random
 
+from grader.reading.numbers import read_plain_working
 from tests.marking.classroom import mark, paper_of, typed_cases
 
 SIGNS = [
@@ -31,17 +32,13 @@ def test_mutated_answers():
 
 
 def test_the_quick_reading_of_plain_working_agrees_with_the_full_one():
-    generator = random.Random(3)
-    operands = ["0.95", "0,01", "(0.5 + 1)", "392", "P(M|A)", "P(A=1, ¬B)", "1.250"]
+    generator, taken = random.Random(3), 0
     for _round in range(300):
-        steps = [
-            generator.choice(["*", " / ", " × ", "+"]).join(
-                generator.sample(operands, generator.randint(1, 3))
-            )
-            for _step in range(generator.randint(1, 3))
-        ]
-        end = generator.choice(["0.242", "0,24", "24,2 %", "0.2", "95%", "0.2405"])
-        label = generator.choice([[], ["P"], ["P(M|A)"], ["P(¬M|A)"]])
-        text = generator.choice(["=", " = ", " ≈ "]).join([*label, *steps, end])
+        value = generator.choice([0.24235, 0.2405, 0.95, 0.01, 0.2, 0.24, generator.random()])
+        below = round(generator.uniform(0.1, 0.9), generator.randint(3, 6))
+        above, result = f"{value * below:.{generator.randint(4, 8)}f}", f"{value:.{generator.randint(1, 5)}g}"
+        text = f"{generator.choice(['', 'P = '])}{above} / {below} {generator.choice('=≈')} {result}"
+        taken += read_plain_working(text) is not None
         quick, full = (mark("kinds.ppl", typed, "chance") for typed in (text, text + "."))
-        assert (quick.status, quick.value) == (full.status, full.value), text
+        assert (quick.status, quick.value, quick.note) == (full.status, full.value, full.note), text
+    assert taken > 150
