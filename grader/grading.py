@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 
 from grader.assignment import Assignment, confirm_keys, load_assignment, parse_tolerance
 from grader.keys import Paper, Tolerance
 from grader.marking import mark_paper
+from grader.marking.paper import unread_mark
 from grader.marks import Mark, Report, Student, Submission
 from grader.mistakes import flag_other_variants
 from grader.overrides import apply_overrides
@@ -136,18 +136,7 @@ def _identified(submission: Submission, id: str, name: str) -> Submission:
 
 def _unmarked(paper: Paper, submission: Submission) -> tuple[Mark, ...]:
     given = {label: "\n".join(answer.texts) for label, answer in submission.answers.items()}
-    return tuple(
-        Mark(
-            key.label,
-            "review",
-            Fraction(0),
-            key.points,
-            given.get(key.label, ""),
-            note=submission.doubt,
-            caution=submission.doubt,
-        )
-        for key in paper.keys
-    )
+    return tuple(unread_mark(key, given.get(key.label, ""), submission.doubt) for key in paper.keys)
 
 
 def _roster(path: Path, id_column: str | None) -> Mapping[str, str]:

@@ -215,11 +215,14 @@ def _facts(key: Key) -> list[_Fact]:
     if not asked:
         return []
     seen = asked.question.evidence
-    events, interventions, likelihoods = seen.events, seen.interventions, seen.likelihoods
     known = frozenset(
-        (*(plain(e, key.network) for e in conjuncts(And(events))), *interventions, *likelihoods)
+        (
+            *(plain(e, key.network) for e in conjuncts(And(seen.events))),
+            *seen.interventions,
+            *seen.likelihoods,
+        )
     )
-    given = frozenset(interventions) if isinstance(asked.question, Score) else known
+    given = frozenset(seen.interventions) if isinstance(asked.question, Score) else known
     return [
         _Fact(
             key.label,

@@ -35,7 +35,7 @@ def mark_paper(paper: Paper, submission: Submission) -> tuple[Mark, ...]:
     for problem, key in _in_order(paper.problems):
         given = submission.answers.get(key.label, _NOTHING)
         if doubt := submission.doubt or given.doubt:
-            mark = _unread(key, "\n".join(given.texts), doubt)
+            mark = unread_mark(key, "\n".join(given.texts), doubt)
         elif key.model:
             mark = _mark_model(paper, problem, key, submission, given)
         else:
@@ -57,7 +57,7 @@ def mark_paper(paper: Paper, submission: Submission) -> tuple[Mark, ...]:
             mark = (
                 mark._replace(caution=unread)
                 if mark.status == "correct"
-                else _unread(key, mark.given, unread)
+                else unread_mark(key, mark.given, unread)
             )
         marks.append(mark)
     return tuple(marks)
@@ -85,7 +85,7 @@ def _mark_given(key: Key, given: Response, decimal: str, _language: str) -> tupl
             own = [attempt for text in texts if (attempt := attempt_of(kind, text.strip(), decimal)).verdicts]
             attempts += own or [Attempt("", ())]
     except Unclear as reason:
-        return _unread(key, _shown(given), str(reason)), ()
+        return unread_mark(key, _shown(given), str(reason)), ()
     return _settled(key, given, attempts), tuple(attempts)
 
 
@@ -101,7 +101,7 @@ def _settled(key: Key, given: Response, attempts: Sequence[Attempt]) -> Mark:
     if not verdicts:
         return Mark(key.label, "blank", NONE, key.points, text)
     if not all(attempt.verdicts for attempt in attempts):
-        return _unread(key, text, _(_WHICH_LINES))
+        return unread_mark(key, text, _(_WHICH_LINES))
     first, readings = (
         verdicts[0],
         [(v, v.reading or Reading(v.entries, a.text)) for a in attempts for v in a.verdicts],
@@ -154,18 +154,18 @@ def _mark_model(paper: Paper, problem: Problem, key: Key, submission: Submission
     try:
         result = mark_model(paper, problem, key, submission.models, list(typed))
     except Unclear as reason:
-        return _unread(
+        return unread_mark(
             key, ", ".join(model.name for model in submission.models) or _shown(given), str(reason)
         )
     if given.rivals and (result is None or result.share < 1):
-        return _unread(key, _shown(given), _(_WHICH_LINES))
+        return unread_mark(key, _shown(given), _(_WHICH_LINES))
     if result is None:
         return Mark(key.label, "blank", NONE, key.points, _shown(given))
     mark = _scored(key, typed.get(result.given, result.given), Verdict(result.share, result.note))
     return mark._replace(caution=_(_WHICH_LINES)) if given.rivals else mark
 
 
-def _unread(key: Key, given: str, reason: str) -> Mark:
+def unread_mark(key: Key, given: str, reason: str) -> Mark:
     return Mark(key.label, "review", NONE, key.points, given, note=reason, caution=reason)
 
 

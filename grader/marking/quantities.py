@@ -55,11 +55,10 @@ def _events(mentions: Sequence[Mention], brief: Brief) -> list[InStates] | None:
 def _contexts(brief: Brief, named: frozenset[int]) -> list[tuple[Evidence, ...]]:
     """The parts of the question's evidence that may be understood: none first, and all last."""
     seen = brief.evidence
-    events, interventions, likelihoods = seen.events, seen.interventions, seen.likelihoods
-    pieces = [Evidence((event,)) for event in conjuncts(And(events))]
-    pieces += [Evidence(likelihoods=(soft,)) for soft in likelihoods]
+    pieces = [Evidence((event,)) for event in conjuncts(And(seen.events))]
+    pieces += [Evidence(likelihoods=(soft,)) for soft in seen.likelihoods]
     pieces = [piece for piece in pieces if piece.likelihoods or not variables_in(piece) <= named]
-    pieces += [Evidence((), interventions)] * bool(interventions)
+    pieces += [Evidence((), seen.interventions)] * bool(seen.interventions)
     if len(pieces) <= _EVERY_SUBSET:
         return [part for size in range(len(pieces) + 1) for part in combinations(pieces, size)]
     return [

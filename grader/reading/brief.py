@@ -99,12 +99,11 @@ class Brief:
         elif isinstance(self.question, ExpectedUtility):
             event = [Mention({self.question.decision: frozenset((self.question.action,))})]
         seen = self.evidence
-        events, interventions, likelihoods = seen.events, seen.interventions, seen.likelihoods
         features = {own.name: len(self.network.variables) + n for n, own in enumerate(self.network.features)}
-        soft = (features[own.feature[0]] if own.feature else own.variable for own in likelihoods)
+        soft = (features[own.feature[0]] if own.feature else own.variable for own in seen.likelihoods)
         evidence = (
-            *self._mentions(events),
-            *(Mention({variable: frozenset((state,))}) for variable, state in interventions),
+            *self._mentions(seen.events),
+            *(Mention({variable: frozenset((state,))}) for variable, state in seen.interventions),
             *(Mention({variable: self.names.every(variable)}, exact=False) for variable in soft),
         )
         return Quantity(_ROLES.get(type(self.question), ""), tuple(event), evidence)

@@ -5,7 +5,6 @@ Each reader gives the numbers by their place in the key, with the last variable 
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 
@@ -81,7 +80,7 @@ def read_marginals(script: Script) -> list[Reading[Entries]]:
 def read_steps(script: Script) -> list[Reading[Entries]]:
     """With one step too few, the prior is taken to be the one left out."""
     brief = script.brief
-    size = math.prod(len(brief.names.every(target)) for target in brief.targets)
+    size = Domain.of(brief.targets, brief.names.variables).count
     count = brief.size // size
     claims = [
         claim
@@ -155,7 +154,7 @@ def _place(claim: Claim, targets: Sequence[int], script: Script) -> int | None:
 
 def _series(claims: Sequence[Claim], script: Script, targets: Sequence[int]) -> list[_Series]:
     """A series ends where a state comes again. Numbers with no names are one if there are just enough."""
-    size = math.prod(len(script.brief.names.every(target)) for target in targets)
+    size = Domain.of(targets, script.brief.names.variables).count
     found: list[_Series] = []
     named: dict[tuple[bool, int], _Series] = {}  # working may take one state through all its steps at a time
     for run in _runs(claims, script, targets):

@@ -15,7 +15,6 @@ _ENGLISH = {
     "condition": "given if when assuming",
     "supposition": "if suppose supposing had otherwise unless",
     "alternative": "or maybe either",
-    "contrast": "but however",
     "comparison": "than rather_than instead_of over beats beat exceeds versus vs compared unlike against",
     "correction": "correction oops wait corrected redo scratch_that",
     "hedge": "unsure not_sure whichever guess guessing friend",
@@ -76,7 +75,6 @@ _INDONESIAN = {
     "condition": "jika bila apabila diketahui kalau saat ketika dengan_syarat",
     "supposition": "jika kalau bila apabila seandainya andai andaikan",
     "alternative": "atau ataupun",
-    "contrast": "tapi tetapi namun melainkan",
     "comparison": "daripada dibanding dibandingkan mengalahkan besar_dari tinggi_dari baik_dari ketimbang",
     "correction": "ralat koreksi revisi eh perbaikan salah_hitung",
     "hedge": "ragu bingung kurang_yakin tidak_yakin tebak tebakan teman kebalikannya",
@@ -134,7 +132,7 @@ LABELS, SECTIONS = _of("label"), _of("section")  # before the number of one
 ABSENT = _of("absent")  # a false state, but no answer to a question of yes or no
 ANSWERS, CONCLUSIONS, REASONS = _of("answer"), _of("conclusion"), _of("reason")
 CONDITIONS, SUPPOSITIONS = _of("condition"), _of("supposition")
-ALTERNATIVES, CONTRASTS, COMPARISONS = _of("alternative"), _of("contrast"), _of("comparison")
+ALTERNATIVES, COMPARISONS = _of("alternative"), _of("comparison")
 CORRECTIONS, HEDGES, REJECTIONS = _of("correction"), _of("hedge"), _of("rejection")
 PROVISOS = _of("proviso")
 GIVENS, CHECKS, QUESTIONS = _of("givens"), _of("check"), _of("question")

@@ -175,7 +175,7 @@ def _closed(line: str, opening: re.Match[str], end: int, path: LabelPath, bare: 
     typed, rest = line[opening.end() : end], line[closing.end() :].rstrip(" |")
     mark, sign = closing["mark"], closing["sign"].strip(" ")
     is_open, is_decimal = not (mark or sign), mark == "." and line[end + 1 : end + 2].isdigit()
-    runs_on = not closing["space"] or typed[-1:].isalpha() == bare == (len(path) == 1) is True
+    runs_on = not closing["space"] or (bare and len(path) == 1 and typed[-1:].isalpha())
     if is_open and rest and (runs_on or re.match(r"[*/+×÷^%x](?![*\w])|/", rest)):
         return None
     if (bare and not mark and (opening[2] or re.match(r":\d+\b(?![.,])", line[end:]))) or (

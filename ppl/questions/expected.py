@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,6 +12,7 @@ from ppl.compile.scope import Scope, is_word
 from ppl.diagnostics import ModelError
 from ppl.i18n import _
 from ppl.model.answers import Answer, BestStates, Named, Truth, VariableSet
+from ppl.model.table import Domain
 from ppl.numerals import Printed, format_number, read_numeral, round_half_up
 from ppl.syntax import tree
 
@@ -62,7 +62,7 @@ def expected_table(node: tree.Expression, variables: Sequence[int], scope: Scope
         if variable.true_state is None or inner or isinstance(node, tree.Name):
             raise other_shape(node, "<0.242, 0.758>")
         return {variable.states[variable.true_state]: expected_number(node, scope)}
-    cells = math.prod(len(scope.variables[index].states) for index in variables)
+    cells = Domain.of(variables, scope.variables).count
 
     def read(vector: tree.Vector) -> ExpectedNumbers:
         entries = vector.entries
